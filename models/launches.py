@@ -1,0 +1,30 @@
+from datetime import datetime
+from typing import Any, Literal
+from uuid import UUID
+
+from sqlalchemy import Column, Identity, Integer
+from sqlalchemy.dialects.postgresql import JSONB
+from sqlmodel import Field
+
+from models.base import TIMESTAMP, Record
+
+LaunchStatus = Literal[
+    "pending", "snapshotting", "sending", "paused", "retrying", "completed", "cancelled", "failed"
+]
+ENDED_STATUSES = ("completed", "cancelled", "failed")
+
+
+class Launch(Record, table=True):
+    __tablename__ = "launches"
+
+    # Stands for the launch in Redis, ClickHouse and delivery ids, where sixteen bytes a row would tell.
+    number: int = Field(default=None, sa_column=Column(Integer, Identity(), unique=True, nullable=False))
+    campaign_id: UUID = Field(foreign_key="campaigns.id", index=True)
+    status: str = Field(default="pending", index=True)
+    status_reason: str = ""
+    # The campaign's filters at the moment of launch.
+    filters: dict[str, Any] = Field(default_factory=dict, sa_type=JSONB)
+    idempotency_key: str | None = Field(default=None, unique=True)
+    audience_total: int | None = None
+    started_at: datetime | None = Field(default=None, sa_type=TIMESTAMP)
+    finished_at: datetime | None = Field(default=None, sa_type=TIMESTAMP)
