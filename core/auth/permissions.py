@@ -1,0 +1,56 @@
+"""What each role may do."""
+
+from enum import StrEnum
+from typing import Literal
+
+UserRole = Literal["admin", "manager", "finance", "viewer"]
+
+
+class Permission(StrEnum):
+    SOURCES_READ = "sources:read"
+    SOURCES_WRITE = "sources:write"
+    PUBLISHERS_READ = "publishers:read"
+    PUBLISHERS_WRITE = "publishers:write"
+    VAPID_KEYS_READ = "vapid_keys:read"
+    VAPID_KEYS_WRITE = "vapid_keys:write"
+    CAMPAIGNS_READ = "campaigns:read"
+    CAMPAIGNS_WRITE = "campaigns:write"
+    LAUNCHES_READ = "launches:read"
+    LAUNCHES_OPERATE = "launches:operate"
+    TRIGGERS_CREATE = "triggers:create"
+    REPORTS_READ = "reports:read"
+    SUBSCRIBERS_READ = "subscribers:read"
+    SUBSCRIBERS_EXPORT = "subscribers:export"
+    SUBSCRIBERS_ERASE = "subscribers:erase"
+    USERS_MANAGE = "users:manage"
+    AUDIT_READ = "audit:read"
+    SETTINGS_READ = "settings:read"
+    SETTINGS_WRITE = "settings:write"
+
+
+_VIEWER = frozenset(
+    {
+        Permission.SOURCES_READ,
+        Permission.PUBLISHERS_READ,
+        Permission.VAPID_KEYS_READ,
+        Permission.CAMPAIGNS_READ,
+        Permission.LAUNCHES_READ,
+        Permission.REPORTS_READ,
+        Permission.SETTINGS_READ,
+    }
+)
+
+ROLE_PERMISSIONS: dict[str, frozenset[Permission]] = {
+    "admin": frozenset(Permission),
+    "manager": _VIEWER
+    | {
+        Permission.SOURCES_WRITE,
+        Permission.PUBLISHERS_WRITE,
+        Permission.CAMPAIGNS_WRITE,
+        Permission.LAUNCHES_OPERATE,
+        Permission.TRIGGERS_CREATE,
+        Permission.SUBSCRIBERS_READ,
+    },
+    "finance": _VIEWER,
+    "viewer": _VIEWER,
+}
