@@ -26,19 +26,20 @@ def listing_router(listing: Listing[Any], plural: str, read: Permission) -> APIR
     router = APIRouter(prefix=f"/{plural}", tags=[plural])
     many, one = _identifier(plural), _identifier(listing.noun)
     readers = [requires(read)]
-    page = create_model(f"{listing.model.__name__}Page", __base__=Page.__class_getitem__(listing.view))  # type: ignore[call-overload]
+    page_of_views: Any = Page.__class_getitem__(listing.view)
+    page = create_model(f"{listing.model.__name__}Page", __base__=page_of_views)
     column: Any = Literal.__getitem__(tuple(listing.columns))
     export_query = create_model(
         f"{listing.model.__name__}Export", __base__=listing.sorted_filters, columns=(list[column], any_of())
     )
 
     @router.get("", name=f"list_{many}", response_model=page, dependencies=readers)
-    @_taking(query=Annotated[listing.query, Query()])
+    @taking(query=Annotated[listing.query, Query()])
     async def list_(query: Any, session: SessionDep) -> Any:
         return await listing.page(session, query)
 
     @router.get("/export", name=f"export_{many}", response_class=CsvResponse, dependencies=readers)
-    @_taking(query=Annotated[export_query, Query()])
+    @taking(query=Annotated[export_query, Query()])
     async def export(query: Any, stores: StoresDep) -> CsvResponse:
         """Every row that matches, as CSV. `columns` chooses and orders the fields."""
         columns = query.columns or list(listing.columns)
@@ -60,12 +61,12 @@ def resource_router(
     writers = [requires(write)]
 
     @router.post("", name=f"create_{one}", status_code=201, response_model=view, dependencies=writers)
-    @_taking(body=resource.create_input)
+    @taking(body=resource.create_input)
     async def create(body: Any, context: ContextDep) -> Any:
         return await resource.create(context, body)
 
     @router.patch("/{id}", name=f"update_{one}", response_model=view, dependencies=writers)
-    @_taking(body=resource.update_input)
+    @taking(body=resource.update_input)
     async def update(id: UUID, body: Any, context: ContextDep) -> Any:
         """Changes the fields that are given. Null clears a field that may be empty."""
         return await resource.update(context, id, body)
@@ -75,12 +76,12 @@ def resource_router(
             f"{resource.model.__name__}StatusChange",
             __base__=Input,
             ids=(list[UUID], Field(min_length=1, max_length=MAX_BULK_IDS)),
-            status=(status.annotation, ...),
+            status=status.rebuild_annotation(),
         )
         name, views = f"set_{_identifier(plural)}_status", GenericAlias(list, view)
 
         @router.post("/bulk-status", name=name, response_model=views, dependencies=writers)
-        @_taking(body=status_change)
+        @taking(body=status_change)
         async def set_status(body: Any, context: ContextDep) -> Any:
             """Changes all of them, or none."""
             return await resource.set_status(context, body.ids, body.status)
@@ -95,7 +96,7 @@ def resource_router(
     return router
 
 
-def _taking(**types: Any) -> Callable[[Endpoint], Endpoint]:
+def taking(**types: Any) -> Callable[[Endpoint], Endpoint]:
     """Give parameters the types that are only known at run time, for FastAPI to read."""
 
     def annotate(endpoint: Endpoint) -> Endpoint:

@@ -39,7 +39,7 @@ def omittable(description: str | None = None) -> Any:
     return Field(default_factory=lambda: None, description=description)
 
 
-def patch_of(create: type[Input], *, without: Collection[str] = ()) -> type[Input]:
+def patch_of(create: type[BaseModel], *, without: Collection[str] = ()) -> type[Input]:
     """The PATCH body that goes with a `...Create` body: the same rules, with every field omittable."""
     fields: dict[str, Any] = {
         name: (field.rebuild_annotation(), omittable(field.description))

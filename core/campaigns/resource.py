@@ -1,0 +1,95 @@
+from collections.abc import Mapping
+from typing import Any, Literal
+from uuid import UUID
+
+from pydantic import ConfigDict, Field
+from sqlalchemy import and_
+from sqlmodel import col
+
+from core.audiences.filters import AudienceFilters
+from core.errors import Conflict
+from core.resources.context import Context
+from core.resources.fields import Input, Name, RecordView, Text, patch_of
+from core.resources.listing import Expression, Filters, any_of, count_of, name_of, table_of
+from core.resources.references import describe_rows, require_existing
+from core.resources.resource import Resource
+from models.campaigns import Campaign, Creative
+from models.launches import ENDED_STATUSES, Launch
+from models.publishers import Publisher
+from models.sources import Source
+
+CampaignStatus = Literal["draft", "active", "paused", "completed", "archived"]
+Urgency = Literal["very-low", "low", "normal", "high"]
+
+MAX_TTL_SECONDS = 28 * 86_400
+
+
+class CampaignCreate(Input):
+    name: Name
+    description: Text = ""
+    status: CampaignStatus = "draft"
+    publisher_id: UUID | None = Field(None, description="Reach only this publisher's subscribers.")
+    filters: AudienceFilters = Field(default_factory=AudienceFilters, description="Replaced as a whole.")
+    ttl_seconds: int = Field(
+        86_400, ge=1, le=MAX_TTL_SECONDS, description="How long a push waits for an offline browser."
+    )
+    urgency: Urgency = "normal"
+
+
+class AudienceFiltersView(AudienceFilters):
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
+
+class CampaignView(RecordView):
+    name: str
+    description: str
+    status: CampaignStatus
+    publisher_id: UUID | None
+    publisher_name: str | None
+    filters: AudienceFiltersView
+    ttl_seconds: int
+    urgency: Urgency
+    creative_count: int = Field(description="Creatives that are not archived.")
+
+
+class CampaignFilters(Filters):
+    status: list[CampaignStatus] = any_of()
+    publisher_id: list[UUID] = any_of()
+
+
+class Campaigns(Resource[Campaign, CampaignView]):
+    noun = "campaign"
+    model = Campaign
+    view = CampaignView
+    filters = CampaignFilters
+    searched = ("name", "description", "publisher_name")
+    create_input = CampaignCreate
+    update_input = patch_of(CampaignCreate)
+    deletable = True
+
+    def computed(self) -> Mapping[str, Expression]:
+        return {
+            "publisher_name": name_of(Publisher, Campaign.publisher_id),
+            "creative_count": count_of(
+                Creative, Creative.campaign_id == Campaign.id, Creative.status != "archived"
+            ),
+        }
+
+    async def check(self, context: Context, record: Campaign, previous: Mapping[str, Any]) -> None:
+        if "filters" in previous:
+            audience = AudienceFilters.model_validate(record.filters)
+            for model, name in ((Source, "source_ids"), (Publisher, "publisher_ids")):
+                ids = getattr(audience, name)
+                await require_existing(context.session, table_of(model), ids, f"filters.{name}")
+        if "status" in previous and record.status == "archived":
+            unfinished = and_(col(Launch.campaign_id) == record.id, col(Launch.status).not_in(ENDED_STATUSES))
+            if running := await describe_rows(context.session, table_of(Launch), unfinished):
+                message = f"This campaign has unfinished {running[0]}. Cancel them or let them finish."
+                raise Conflict(message, code="in_use", field="status")
+
+    async def archive(self, context: Context, id: UUID) -> CampaignView:
+        [campaign] = await self.lock(context, [id])
+        return await self.change(context, campaign, {"status": "archived"}, "archive")
+
+
+CAMPAIGNS = Campaigns()

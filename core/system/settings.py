@@ -1,0 +1,67 @@
+"""Settings that admins change while the system runs. A new one is a field of `SystemSettings`."""
+
+from importlib.metadata import version
+from typing import Any
+
+from pydantic import Field
+from sqlmodel import select
+from sqlmodel.ext.asyncio.session import AsyncSession
+
+from core.audit.recording import record_audit
+from core.resources.context import Context
+from core.resources.fields import Input, Name, TimeZone, View, patch_of
+from core.settings import Settings
+from models.system import SystemSetting
+
+
+class SystemSettings(View):
+    installation_name: Name = "Push Booster"
+    default_timezone: TimeZone = Field("UTC", description="The time zone that reports start in.")
+
+
+class StoredSettings(SystemSettings):
+    simulated: bool = Field(False, description="True in the demo, whose subscribers and traffic are made up.")
+
+
+class SettingsView(StoredSettings):
+    public_url: str
+    temporal_web_url: str
+    temporal_namespace: str
+    version: str
+
+
+SystemSettingsUpdate = patch_of(SystemSettings)
+
+
+async def read_settings(session: AsyncSession) -> StoredSettings:
+    rows = await session.exec(select(SystemSetting))
+    return StoredSettings.model_validate({row.key: row.value for row in rows})
+
+
+async def describe_settings(session: AsyncSession, settings: Settings) -> SettingsView:
+    return SettingsView(
+        **(await read_settings(session)).model_dump(),
+        public_url=settings.public_url,
+        temporal_web_url=settings.temporal_web_url,
+        temporal_namespace=settings.temporal_namespace,
+        version=version("pushbooster"),
+    )
+
+
+async def update_settings(context: Context, changes: Input) -> SettingsView:
+    await _store(context, changes.model_dump(mode="json", include=changes.model_fields_set))
+    return await describe_settings(context.session, context.settings)
+
+
+async def mark_simulated(context: Context) -> None:
+    """Label this installation's data as made up. No route can set or clear this."""
+    await _store(context, {"simulated": True})
+
+
+async def _store(context: Context, values: dict[str, Any]) -> None:
+    await context.take_turn("system settings")
+    before = (await read_settings(context.session)).model_dump(mode="json")
+    for key, value in values.items():
+        await context.session.merge(SystemSetting(key=key, value=value))
+    if before | values != before:
+        record_audit(context, "update", "settings", before=before, after=before | values)
