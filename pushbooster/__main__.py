@@ -1,0 +1,3 @@
+from pushbooster.cli import main
+
+main()

@@ -1,0 +1,56 @@
+"""One real stack for the whole run. With TEST_STACK_DATA=DIR, the tests use the one running there."""
+
+import os
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import httpx
+import hypothesis
+import pytest
+
+from core.stores import Stores
+from pushbooster.stack.harness import RunningStack, free_port, running_stack
+
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis.settings.load_profile("seeded")
+
+ATTACH_TO = os.environ.get("TEST_STACK_DATA")
+
+
+@pytest.fixture(scope="session")
+def push_port():
+    """Where the stack expects the simulated push service."""
+    if ATTACH_TO:
+        return urlsplit(RunningStack(Path(ATTACH_TO)).settings.extra_push_origins[0]).port
+    return free_port()
+
+
+@pytest.fixture(scope="session")
+def stack(request, tmp_path_factory):
+    if ATTACH_TO:
+        yield RunningStack(Path(ATTACH_TO))
+        return
+    env = {
+        "PUSHBOOSTER_EXTRA_PUSH_ORIGINS": f"http://127.0.0.1:{request.getfixturevalue('push_port')}",
+        "PUSHBOOSTER_TRUSTED_PROXIES": "127.0.0.1",
+        "PUSHBOOSTER_RETRY_DELAYS": "1,2,3",
+        "PUSHBOOSTER_FANOUT_PAGE_ROWS": "500",
+    }
+    with running_stack(tmp_path_factory.mktemp("stack"), env) as running:
+        yield running
+
+
+@pytest.fixture
+async def stores(stack):
+    async with Stores(stack.settings) as opened:
+        yield opened
+
+
+@pytest.fixture
+async def admin(stack, stores):
+    """A client of the admin API, signed in as the first admin."""
+    from core.auth.bootstrap import issue_admin_token
+
+    headers = {"Authorization": f"Bearer {await issue_admin_token(stores)}"}
+    async with httpx.AsyncClient(base_url=f"{stack.admin_url}/api/v1", headers=headers, timeout=30) as client:
+        yield client
