@@ -17,6 +17,9 @@
   <merges_mutations_memory_usage_soft_limit>134217728</merges_mutations_memory_usage_soft_limit>
   <database_atomic_delay_before_drop_table_sec>10</database_atomic_delay_before_drop_table_sec>
   <merge_tree>
+    <!-- A merge holds one block of each of its parts in memory. -->
+    <merge_max_block_size>2048</merge_max_block_size>
+    <max_parts_to_merge_at_once>20</max_parts_to_merge_at_once>
     <!-- The stock values exceed the pool above, and no mutation would ever start. -->
     <number_of_free_entries_in_pool_to_execute_mutation>2</number_of_free_entries_in_pool_to_execute_mutation>
     <number_of_free_entries_in_pool_to_lower_max_size_of_merge>2</number_of_free_entries_in_pool_to_lower_max_size_of_merge>

@@ -19,7 +19,7 @@ _CONFIG = Path(__file__).with_name("config.xml")
 _ADDRESS = "data?config-file=config.xml"
 _INCOMING = Path("incoming")
 _CONCURRENT_STATEMENTS = 16
-_SPILL_BYTES = str(96 * 2**20)
+_SPILL_BYTES = str(64 * 2**20)
 
 _DEFAULT_SETTINGS = {
     # The embedded engine differs from a server in these.
@@ -30,7 +30,11 @@ _DEFAULT_SETTINGS = {
     "max_bytes_before_external_group_by": _SPILL_BYTES,
     "max_bytes_before_external_sort": _SPILL_BYTES,
     "max_bytes_ratio_before_external_sort": "0",
+    # Merging spilled runs holds one block of each in memory.
+    "prefer_external_sort_block_bytes": str(2**20),
+    "max_block_size": "16384",
     "min_insert_block_size_bytes": str(32 * 2**20),
+    "max_insert_threads": "1",
 }
 
 

@@ -8,12 +8,14 @@ _QUOTED = rb"""`(?:[^`\\]|\\.)*+`|"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
 _NAME = rb"(?:%b|\{[^}]*\}|[\w.])++" % _QUOTED
 _COLUMNS = rb"\((?:%b|[^)`\"'])*+\)" % _QUOTED
 _CLAUSES = rb"(?:%b|[^`\"'])*?" % _QUOTED
+_SETTINGS = rb"SETTINGS(?:[\s,]+\w+\s*=\s*(?:%b|[\w.-]++))++\s*" % _QUOTED
+_SELECT_FROM_INPUT = rb"SELECT\b%b\binput\(%b" % (_CLAUSES, _CLAUSES)
 _FLAGS = re.IGNORECASE | re.DOTALL
 
 _READ = re.compile(_LEAD + rb"(?:\(|(?:SELECT|WITH|SHOW|DESC|DESCRIBE|EXISTS|EXPLAIN)\b)", _FLAGS)
 _INSERT_WITH_DATA = re.compile(
     rb"(?P<target>%bINSERT\s+INTO\s+(?:TABLE\s+)?%b\s*(?:%b)?)" % (_LEAD, _NAME, _COLUMNS)
-    + rb"(?P<rest>\s*(?:SETTINGS\b%b|SELECT\b%b\binput\(%b)?\bFORMAT\s+\w++)" % ((_CLAUSES,) * 3)
+    + rb"(?P<rest>\s*(?:%b)?(?:%b)?\bFORMAT\s+\w++)" % (_SETTINGS, _SELECT_FROM_INPUT)
     # Binary data may begin with bytes that look like white space: only one line end belongs to the SQL.
     + rb"[ \t]*\r?\n?",
     _FLAGS,
