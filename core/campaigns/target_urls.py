@@ -6,20 +6,18 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
-from core.delivery.macros import MACRO_NAMES
+from core.delivery.macros import MACRO, MACRO_NAMES
 from core.resources.urls import UrlText, check_web_url
-
-_MACRO = re.compile(r"\{([^{}]*)\}")
 
 
 def _check_macros(url: str) -> str:
-    for name in _MACRO.findall(url):
+    for name in MACRO.findall(url):
         if name not in MACRO_NAMES:
             closest = get_close_matches(name.lower(), MACRO_NAMES, n=1)
             hint = f" Did you mean {{{closest[0]}}}?" if closest else ""
             known = ", ".join(f"{{{macro}}}" for macro in sorted(MACRO_NAMES))
             raise ValueError(f"Unknown macro {{{name}}}.{hint} The macros are {known}.")
-    if re.search(r"[{}]", _MACRO.sub("", url)):
+    if re.search(r"[{}]", MACRO.sub("", url)):
         raise ValueError("A brace is not part of a macro. Write a literal one as %7B or %7D.")
     return url
 

@@ -1,0 +1,49 @@
+"""The Kafka topics, and the consumer groups that read them."""
+
+from datetime import timedelta
+
+from aiokafka.admin import AIOKafkaAdminClient, NewTopic
+from aiokafka.errors import TopicAlreadyExistsError, for_code
+
+TASKS = "push.delivery.tasks"
+RETRIES = ("push.delivery.retry.1m", "push.delivery.retry.10m", "push.delivery.retry.1h")
+DEAD_LETTERS = "push.delivery.dlq"
+RESULTS = "push.delivery.results"
+SUBSCRIBER_CHANGES = "subscriber.changes"
+TRACKING = "tracking.events"
+
+SENDERS = "senders"
+RETRY_MOVERS = "retry-movers"
+
+# Tasks hold push credentials, and reconciliation queues again whatever expired unsent.
+_TASK_RETENTION = timedelta(days=1)
+_FACT_RETENTION = timedelta(days=7)
+
+# A keyed topic's partition count must never change: it decides which writer owns a key.
+PARTITIONS_AND_RETENTION = {
+    TASKS: (64, _TASK_RETENTION),
+    **dict.fromkeys(RETRIES, (4, _TASK_RETENTION)),
+    DEAD_LETTERS: (1, timedelta(days=14)),
+    RESULTS: (8, _FACT_RETENTION),
+    SUBSCRIBER_CHANGES: (8, _FACT_RETENTION),
+    TRACKING: (8, _FACT_RETENTION),
+}
+
+
+def writers_of(topic: str) -> str:
+    """Each topic has a group of its own, so that a backlog in one holds up no other."""
+    return f"writers.{topic}"
+
+
+async def create_topics(admin: AIOKafkaAdminClient) -> None:
+    copies = min(3, len((await admin.describe_cluster())["brokers"]))
+    present = await admin.list_topics()
+    missing = [
+        NewTopic(name, count, copies, topic_configs={"retention.ms": str(int(kept.total_seconds() * 1000))})
+        for name, (count, kept) in PARTITIONS_AND_RETENTION.items()
+        if name not in present
+    ]
+    if missing:
+        for name, code, *_ in (await admin.create_topics(missing)).topic_errors:
+            if code and for_code(code) is not TopicAlreadyExistsError:
+                raise for_code(code)(f"Could not create the topic {name}")
