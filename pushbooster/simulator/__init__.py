@@ -1,0 +1,1 @@
+"""The outside parties of a push, simulated on loopback: a push service and browsers."""
