@@ -17,7 +17,6 @@ from pushbooster.stack.clickhouse_host.statements import find_insert, is_read
 _CONFIG = Path(__file__).with_name("config.xml")
 # Relative to the working directory: the engine reads `?`, `*` and braces in a path as syntax.
 _ADDRESS = "data?config-file=config.xml"
-_INCOMING = Path("incoming")
 _CONCURRENT_STATEMENTS = 16
 _SPILL_BYTES = str(64 * 2**20)
 
@@ -71,8 +70,6 @@ class Engine:
 
     def __init__(self, database: str) -> None:
         shutil.copyfile(_CONFIG, "config.xml")
-        shutil.rmtree(_INCOMING, ignore_errors=True)
-        _INCOMING.mkdir()
         # The engine shuts down when its last connection closes.
         self._anchor = _chdb.connect(_ADDRESS)
         self._anchor.query(f"CREATE DATABASE IF NOT EXISTS {_quote(database, '`')}")
@@ -112,10 +109,11 @@ def _execute(connection: _chdb.connect, statement: Statement) -> Answer:
     insert = find_insert(statement.text)
     if insert is None:
         return _query(connection, statement.text, statement)
-    with tempfile.NamedTemporaryFile(dir=_INCOMING) as rows:
+    with tempfile.TemporaryFile(dir=".") as rows:
         rows.write(memoryview(statement.text)[insert.data_offset :])
-        rows.flush()
-        return _query(connection, insert.from_file(f"{_INCOMING}/{Path(rows.name).name}"), statement)
+        rows.seek(0)
+        # By descriptor: the engine takes a full path for a pattern, and inserts nothing if none matches.
+        return _query(connection, insert.from_file(f"/dev/fd/{rows.fileno()}"), statement)
 
 
 def _query(connection: _chdb.connect, sql: bytes, statement: Statement) -> Answer:
