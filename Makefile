@@ -2,10 +2,18 @@ PYTHON ?= python3
 BIN := .venv/bin
 LOCK := requirements.lock
 UV_PIP_INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python
+# npm and what it starts run on the pinned Node, which is installed on first use.
+NODE_PREFIX := $(BIN)/python -c 'from pushbooster.stack.programs import ensure; print(ensure("nodejs"))'
+NPM := PATH="$$($(NODE_PREFIX) | tail -n 1)/bin:$$PATH" npm --loglevel=error
+# Folders are listed too, so that deleting a file counts as a change.
+WEB_SOURCES := $(shell find admin-web/src admin-web/public) admin-web/index.html admin-web/vite.config.ts
+API_CLIENT := admin-web/src/api/schema.d.ts
+WRITE_API_CLIENT := $(BIN)/python -m api.admin.openapi > .venv/openapi.json \
+	&& $(NPM) --prefix admin-web run --silent api-client -- ../.venv/openapi.json --output
 
-.PHONY: install demo test lint lock
+.PHONY: install demo test lint lock web lint-web api-client
 
-install: .venv/.installed
+install: .venv/.installed web
 	@$(BIN)/pushbooster install
 
 demo: install
@@ -14,11 +22,30 @@ demo: install
 test: install lint
 	$(BIN)/pytest
 
-lint: .venv/.installed
+lint: .venv/.installed lint-web
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+web: admin-web/dist/index.html
+
+admin-web/dist/index.html: $(WEB_SOURCES) admin-web/node_modules/.installed
+	@echo "Building the admin web app ..."
+	@$(NPM) --prefix admin-web run --silent build -- --logLevel warn
+
+lint-web: admin-web/node_modules/.installed
+	@$(WRITE_API_CLIENT) ../.venv/schema.d.ts
+	@cmp -s .venv/schema.d.ts $(API_CLIENT) || { echo "$(API_CLIENT) is out of date: run make api-client"; exit 1; }
+	@$(NPM) --prefix admin-web run lint
+
+api-client: admin-web/node_modules/.installed
+	@$(WRITE_API_CLIENT) ../$(API_CLIENT)
+
+%/node_modules/.installed: %/package-lock.json | .venv/.installed
+	@echo "Installing the npm packages of $* ..."
+	@$(NPM) --prefix $* ci
+	@touch $@
 
 # Keeps the pinned versions that still fit. UPGRADE=--upgrade takes the newest.
 lock: | $(BIN)/uv

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Depends, FastAPI
 
 from api.admin import auth_routes, routes
 from api.admin.dependencies import require_approval
+from api.admin.web import serve_web
 from core.service.role import Role
 from core.stores import Stores
 
@@ -29,3 +30,4 @@ def _install(app: FastAPI) -> None:
         guarded.include_router(import_module(module.name).router)
     for router in (auth_routes.router, guarded):
         app.include_router(router, generate_unique_id_function=lambda route: route.name)
+    serve_web(app)

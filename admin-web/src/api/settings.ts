@@ -1,0 +1,5 @@
+import { useQuery } from "@tanstack/react-query";
+import { answer, api } from "./client";
+
+export const useSettings = () =>
+  useQuery({ queryKey: ["settings"], queryFn: () => answer(api.GET("/api/v1/settings")), staleTime: 60_000 });

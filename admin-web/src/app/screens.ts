@@ -1,0 +1,57 @@
+/** Every screen. The router, the navigation, the command palette and the G shortcuts all read this list. */
+import {
+  Building2,
+  Globe,
+  KeyRound,
+  Megaphone,
+  MessageSquareText,
+  ScrollText,
+  Settings,
+  UserCog,
+  LayoutDashboard,
+  type LucideIcon,
+} from "lucide-react";
+import { lazy, type ComponentType } from "react";
+import { matchPath } from "react-router";
+import type { Permission } from "@/api/session";
+
+export const GROUPS = ["Overview", "Advertising", "Audience", "System"] as const;
+
+interface Entry {
+  group: (typeof GROUPS)[number];
+  title: string;
+  icon: LucideIcon;
+  /** Pressed after G. */
+  key?: string;
+}
+
+type Load = () => Promise<{ default: ComponentType }>;
+
+function screen(path: string, permission: Permission, load: Load, entry?: Entry) {
+  return { path, permission, load, entry, View: lazy(load) };
+}
+
+// prettier-ignore
+export const SCREENS = [
+  screen("/", "reports:read", () => import("@/features/dashboard/page"), { group: "Overview", title: "Dashboard", icon: LayoutDashboard, key: "d" }),
+  screen("/campaigns", "campaigns:read", () => import("@/features/campaigns/list-page"), { group: "Advertising", title: "Campaigns", icon: Megaphone, key: "c" }),
+  screen("/campaigns/:id/:tab?", "campaigns:read", () => import("@/features/campaigns/workspace-page")),
+  screen("/creatives", "campaigns:read", () => import("@/features/creatives/list-page"), { group: "Advertising", title: "Creatives", icon: MessageSquareText, key: "e" }),
+  screen("/sources", "sources:read", () => import("@/features/sources/list-page"), { group: "Audience", title: "Sources", icon: Globe, key: "s" }),
+  screen("/sources/:id/:tab?", "sources:read", () => import("@/features/sources/detail-page")),
+  screen("/publishers", "publishers:read", () => import("@/features/publishers/list-page"), { group: "Audience", title: "Publishers", icon: Building2, key: "p" }),
+  screen("/vapid-keys", "vapid_keys:read", () => import("@/features/vapid-keys/list-page"), { group: "System", title: "VAPID keys", icon: KeyRound }),
+  screen("/users", "users:manage", () => import("@/features/users/list-page"), { group: "System", title: "Users and roles", icon: UserCog }),
+  screen("/audit-log", "audit:read", () => import("@/features/audit/list-page"), { group: "System", title: "Audit log", icon: ScrollText, key: "a" }),
+  screen("/settings", "settings:read", () => import("@/features/settings/page"), { group: "System", title: "Settings", icon: Settings }),
+];
+
+export const destinations = (can: (permission: Permission) => boolean) =>
+  SCREENS.flatMap(({ path, permission, entry }) => (entry && can(permission) ? [{ path, ...entry }] : []));
+
+/** Fetches a screen's code before it is needed. If that fails, opening the screen reports it. */
+export function preloadScreen(pathname: string) {
+  SCREENS.find(({ path }) => matchPath(path, pathname))
+    ?.load()
+    .catch(() => {});
+}

@@ -1,0 +1,74 @@
+import { Pencil } from "lucide-react";
+import { PUBLISHERS } from "@/features/publishers/resource";
+import { Editor } from "@/kit/form/editor";
+import { FieldGroup } from "@/kit/form/field";
+import { TextField } from "@/kit/form/fields";
+import { required } from "@/kit/form/form";
+import { NewButton } from "@/kit/new-button";
+import { Page } from "@/kit/page";
+import { oneOf, recordsOf } from "@/kit/pickers/choices";
+import { deleteAction } from "@/kit/resource";
+import { columnsFor } from "@/kit/table/columns";
+import { ResourceTable } from "@/kit/table/resource-table";
+import { CAMPAIGN_STATUS_ACTIONS, CLONE } from "./actions";
+import { AudienceFields, EVERYONE } from "./audience";
+import { CAMPAIGNS, type Campaign } from "./resource";
+
+const column = columnsFor<Campaign>();
+const COLUMNS = [
+  column.link("name", "Campaign", CAMPAIGNS.link),
+  column.status(),
+  column.custom("filters", "Countries", ({ filters }) => filters.countries.join(", ") || "All", {
+    sortable: false,
+  }),
+  column.link("creative_count", "Creatives", (campaign) => `${CAMPAIGNS.link(campaign)}/creatives`, {
+    numeric: true,
+  }),
+  column.text("publisher_name", "Publisher", { hidden: true }),
+  column.text("description", "Notes", { hidden: true }),
+  column.time("created_at", "Created", { hidden: true }),
+  column.text("id", "ID", { hidden: true }),
+];
+
+const FILTERS = [
+  { id: "status", label: "Status", choices: oneOf("draft", "active", "paused", "completed", "archived") },
+  { id: "publisher_id", label: "Publisher", choices: recordsOf(PUBLISHERS) },
+];
+
+export default function CampaignsPage() {
+  return (
+    <Page title="Campaigns" actions={<NewButton resource={CAMPAIGNS} />}>
+      <ResourceTable
+        resource={CAMPAIGNS}
+        columns={COLUMNS}
+        filters={FILTERS}
+        rowActions={[
+          {
+            label: "Edit",
+            icon: Pencil,
+            permission: CAMPAIGNS.write,
+            run: (campaign, go) => go(`${CAMPAIGNS.link(campaign)}/settings`),
+          },
+          CLONE,
+          {
+            ...deleteAction(CAMPAIGNS, "Only a campaign with no creatives or launches can be deleted."),
+            when: (campaign) => !campaign.creative_count,
+          },
+        ]}
+        bulkActions={CAMPAIGN_STATUS_ACTIONS}
+        empty="A campaign is an audience and the creatives that it is shown. Create one, add a creative, then launch it."
+      />
+      <Editor
+        resource={CAMPAIGNS}
+        blank={{ name: "", filters: EVERYONE }}
+        rules={{ name: required() }}
+        afterCreating={CAMPAIGNS.link}
+      >
+        <TextField name="name" label="Name" />
+        <FieldGroup title="Audience">
+          <AudienceFields />
+        </FieldGroup>
+      </Editor>
+    </Page>
+  );
+}

@@ -1,0 +1,48 @@
+import { AuditTable } from "@/features/audit/audit-table";
+import { CreativesTable } from "@/features/creatives/table";
+import { ActionMenu } from "@/kit/actions/action-menu";
+import { Page, Tabs, type Tab } from "@/kit/page";
+import { RecordPage } from "@/kit/record-page";
+import { forOne } from "@/kit/resource";
+import { StatusBadge } from "@/kit/ui/badge";
+import { CAMPAIGN_STATUS_ACTIONS, CLONE } from "./actions";
+import { CAMPAIGNS, type Campaign } from "./resource";
+import { SettingsTab } from "./settings-tab";
+
+const TABS: Tab<{ campaign: Campaign }>[] = [
+  {
+    path: "creatives",
+    title: "Creatives",
+    view: ({ campaign }) => <CreativesTable campaignId={campaign.id} />,
+  },
+  { path: "settings", title: "Settings", view: SettingsTab },
+  {
+    path: "history",
+    title: "History",
+    view: ({ campaign }) => <AuditTable of={campaign.id} />,
+    permission: "audit:read",
+  },
+];
+
+export default function WorkspacePage() {
+  return (
+    <RecordPage resource={CAMPAIGNS}>
+      {(campaign, parent) => (
+        <Page
+          title={campaign.name}
+          parent={parent}
+          badge={<StatusBadge status={campaign.status} />}
+          actions={
+            <ActionMenu
+              label="Campaign actions"
+              actions={[CLONE, ...CAMPAIGN_STATUS_ACTIONS.map(forOne)]}
+              subject={campaign}
+            />
+          }
+        >
+          <Tabs base={CAMPAIGNS.link(campaign)} tabs={TABS} props={{ campaign }} />
+        </Page>
+      )}
+    </RecordPage>
+  );
+}

@@ -1,0 +1,54 @@
+import type { RowOf } from "@/api/resources";
+import { Editor } from "@/kit/form/editor";
+import { TextField } from "@/kit/form/fields";
+import { required } from "@/kit/form/form";
+import { NewButton } from "@/kit/new-button";
+import { Page } from "@/kit/page";
+import { oneOf } from "@/kit/pickers/choices";
+import { ACTIVATE, archive, deleteAction, editAction, editLink, PAUSE, statusActions } from "@/kit/resource";
+import { columnsFor } from "@/kit/table/columns";
+import { ResourceTable } from "@/kit/table/resource-table";
+import { PUBLISHERS } from "./resource";
+
+const column = columnsFor<RowOf<"publishers">>();
+const COLUMNS = [
+  column.link("name", "Publisher", (publisher) => editLink(publisher.id)),
+  column.status(),
+  column.text("email", "Email"),
+  column.link("source_count", "Sources", (publisher) => `/sources?publisher_id=${publisher.id}`, {
+    numeric: true,
+  }),
+  column.time("created_at", "Created", { hidden: true }),
+  column.text("id", "ID", { hidden: true }),
+];
+
+export default function PublishersPage() {
+  return (
+    <Page title="Publishers" actions={<NewButton resource={PUBLISHERS} />}>
+      <ResourceTable
+        resource={PUBLISHERS}
+        columns={COLUMNS}
+        filters={[{ id: "status", label: "Status", choices: oneOf("active", "paused", "archived") }]}
+        rowActions={[
+          editAction(PUBLISHERS),
+          deleteAction(PUBLISHERS, "Only a publisher with no sources or campaigns can be deleted."),
+        ]}
+        bulkActions={statusActions(PUBLISHERS, [
+          ACTIVATE,
+          PAUSE,
+          archive("Sources, subscribers and reports are kept. You can activate a publisher again."),
+        ])}
+        empty="A publisher owns the sites that collect subscribers. Add one, then give it a source."
+      />
+      <Editor
+        resource={PUBLISHERS}
+        placement="center"
+        blank={{ name: "", email: null }}
+        rules={{ name: required() }}
+      >
+        <TextField name="name" label="Name" />
+        <TextField name="email" label="Email" type="email" nullable hint="Optional." />
+      </Editor>
+    </Page>
+  );
+}

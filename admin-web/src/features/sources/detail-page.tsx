@@ -1,0 +1,36 @@
+import { AuditTable } from "@/features/audit/audit-table";
+import { ActionButtons } from "@/kit/actions/action-buttons";
+import { Page, Tabs, type Tab } from "@/kit/page";
+import { RecordPage } from "@/kit/record-page";
+import { StatusBadge } from "@/kit/ui/badge";
+import { InstallTab } from "./install-tab";
+import { SOURCE_STATUS_ACTIONS, SOURCES, type Source } from "./resource";
+import { SettingsTab } from "./settings-tab";
+
+const TABS: Tab<{ source: Source }>[] = [
+  { path: "install", title: "Install", view: InstallTab },
+  { path: "settings", title: "Settings", view: SettingsTab },
+  {
+    path: "history",
+    title: "History",
+    view: ({ source }) => <AuditTable of={source.id} />,
+    permission: "audit:read",
+  },
+];
+
+export default function SourcePage() {
+  return (
+    <RecordPage resource={SOURCES}>
+      {(source, parent) => (
+        <Page
+          title={source.name}
+          parent={parent}
+          badge={<StatusBadge status={source.status} />}
+          actions={<ActionButtons actions={SOURCE_STATUS_ACTIONS} subject={[source]} />}
+        >
+          <Tabs base={SOURCES.link(source)} tabs={TABS} props={{ source }} />
+        </Page>
+      )}
+    </RecordPage>
+  );
+}

@@ -1,0 +1,22 @@
+import type { RowOf } from "@/api/resources";
+import { ACTIVATE, archive, defineResource, PAUSE, statusActions } from "@/kit/resource";
+
+export type Source = RowOf<"sources">;
+
+export const SOURCES = defineResource({
+  name: "sources",
+  noun: "source",
+  read: "sources:read",
+  write: "sources:write",
+  label: (source) => source.name,
+  detail: (source) => source.publisher_name,
+  link: (source) => `/sources/${source.id}`,
+});
+
+export const SOURCE_STATUS_ACTIONS = statusActions(SOURCES, [
+  ACTIVATE,
+  PAUSE,
+  archive(
+    "An archived source takes no new subscribers. Its reports are kept, and you can activate it again.",
+  ),
+]);

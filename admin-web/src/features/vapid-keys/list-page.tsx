@@ -1,0 +1,59 @@
+import { Ban, Hourglass } from "lucide-react";
+import type { RowOf } from "@/api/resources";
+import { Editor } from "@/kit/form/editor";
+import { TextField } from "@/kit/form/fields";
+import { required } from "@/kit/form/form";
+import { NewButton } from "@/kit/new-button";
+import { Page } from "@/kit/page";
+import { oneOf } from "@/kit/pickers/choices";
+import { ACTIVATE, editAction, editLink, forOne, statusActions } from "@/kit/resource";
+import { columnsFor } from "@/kit/table/columns";
+import { ResourceTable } from "@/kit/table/resource-table";
+import { Copyable } from "@/kit/ui/copy";
+import { VAPID_KEYS } from "./resource";
+
+const column = columnsFor<RowOf<"vapid-keys">>();
+const COLUMNS = [
+  column.link("name", "Key", (key) => editLink(key.id)),
+  column.status(),
+  column.custom("public_key", "Public key", (key) => (
+    <Copyable text={key.public_key} label={`the public key of ${key.name}`} />
+  )),
+  column.link("source_count", "Sources", (key) => `/sources?vapid_key_id=${key.id}`, { numeric: true }),
+  column.time("created_at", "Created"),
+];
+
+const STATUS_ACTIONS = statusActions(VAPID_KEYS, [
+  { ...ACTIVATE, from: ["deprecated"] },
+  { to: "deprecated", from: ["active"], label: "Deprecate", icon: Hourglass, done: "Deprecated" },
+  {
+    to: "revoked",
+    label: "Revoke",
+    icon: Ban,
+    done: "Revoked",
+    consequence:
+      "Everyone who subscribed under this key becomes unreachable until they subscribe again. This cannot be undone. To retire a key and keep its subscribers, deprecate it.",
+  },
+]);
+
+export default function VapidKeysPage() {
+  return (
+    <Page title="VAPID keys" actions={<NewButton resource={VAPID_KEYS} label="Generate a key" />}>
+      <ResourceTable
+        resource={VAPID_KEYS}
+        columns={COLUMNS}
+        filters={[{ id: "status", label: "Status", choices: oneOf("active", "deprecated", "revoked") }]}
+        rowActions={[{ ...editAction(VAPID_KEYS), label: "Rename" }, ...STATUS_ACTIONS.map(forOne)]}
+        empty="A key proves to push services that a push is yours. The first is generated with your first source."
+      />
+      <p className="text-muted-foreground max-w-3xl text-xs">
+        To rotate a key, generate a new one, choose it in each source’s settings, then deprecate the old one.
+        A deprecated key still signs pushes to those who subscribed under it. Private keys never leave the
+        server.
+      </p>
+      <Editor resource={VAPID_KEYS} placement="center" blank={{ name: "" }} rules={{ name: required() }}>
+        <TextField name="name" label="Name" />
+      </Editor>
+    </Page>
+  );
+}

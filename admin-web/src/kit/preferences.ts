@@ -1,0 +1,27 @@
+/** What this browser remembers between visits. */
+import { create } from "zustand";
+import { persist } from "zustand/middleware";
+
+export const THEMES = ["system", "light", "dark"] as const;
+
+interface Preferences {
+  theme: (typeof THEMES)[number];
+  /** The last date range and time zone chosen, which screens start with. */
+  range: string;
+  timezone?: string;
+  /** By table, the columns last chosen. */
+  columns: Record<string, string[] | undefined>;
+}
+
+export const usePreferences = create<Preferences>()(
+  persist((): Preferences => ({ theme: "system", range: "7d", columns: {} }), {
+    name: "pushbooster.preferences",
+  }),
+);
+
+function applyTheme({ theme }: Preferences) {
+  document.documentElement.dataset.theme = theme;
+}
+
+applyTheme(usePreferences.getState());
+usePreferences.subscribe(applyTheme);
