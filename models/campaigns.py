@@ -21,6 +21,14 @@ class Campaign(Record, table=True):
     filters: dict[str, Any] = Field(default_factory=dict, sa_type=JSONB)
     ttl_seconds: int = 86_400
     urgency: str = "normal"
+    # None stands for the system's default time zone.
+    timezone: str | None = None
+    # These three hold the types of `core.caps.limits`.
+    caps: dict[str, Any] = Field(default_factory=dict, sa_type=JSONB)
+    frequency_caps: dict[str, Any] = Field(default_factory=dict, sa_type=JSONB)
+    quiet_hours: dict[str, Any] | None = Field(default=None, sa_type=JSONB)
+    rate_per_second: int = 0
+    spread_seconds: int = 0
 
 
 class Creative(Record, table=True):
@@ -40,5 +48,7 @@ class Creative(Record, table=True):
     buttons: list[dict[str, Any]] = Field(default_factory=list, sa_type=JSONB)
     vibration: list[int] = Field(default_factory=list, sa_type=JSONB)
     weight: int = 1
+    total_cap: int = 0
+    daily_cap: int = 0
     valid_from: datetime | None = Field(default=None, sa_type=TIMESTAMP)
     valid_to: datetime | None = Field(default=None, sa_type=TIMESTAMP)

@@ -1,5 +1,5 @@
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any
 from uuid import UUID
 
 from sqlalchemy import Column, Identity, Integer
@@ -7,11 +7,6 @@ from sqlalchemy.dialects.postgresql import JSONB
 from sqlmodel import Field
 
 from models.base import TIMESTAMP, Record
-
-LaunchStatus = Literal[
-    "pending", "snapshotting", "sending", "paused", "retrying", "completed", "cancelled", "failed"
-]
-ENDED_STATUSES = ("completed", "cancelled", "failed")
 
 
 class Launch(Record, table=True):
@@ -25,6 +20,7 @@ class Launch(Record, table=True):
     # The campaign's filters at the moment of launch.
     filters: dict[str, Any] = Field(default_factory=dict, sa_type=JSONB)
     idempotency_key: str | None = Field(default=None, unique=True)
+    snapshot_id: UUID | None = None
     audience_total: int | None = None
     started_at: datetime | None = Field(default=None, sa_type=TIMESTAMP)
     finished_at: datetime | None = Field(default=None, sa_type=TIMESTAMP)

@@ -4,12 +4,15 @@ import os
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import aiohttp
 import httpx
 import hypothesis
 import pytest
 
 from core.stores import Stores
+from pushbooster.simulator.push_service import PushService
 from pushbooster.stack.harness import RunningStack, free_port, running_stack
+from tests.scene import Scene, catalog_refresh
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
@@ -54,3 +57,44 @@ async def admin(stack, stores):
     headers = {"Authorization": f"Bearer {await issue_admin_token(stores)}"}
     async with httpx.AsyncClient(base_url=f"{stack.admin_url}/api/v1", headers=headers, timeout=30) as client:
         yield client
+
+
+@pytest.fixture
+async def push_service(push_port):
+    async with PushService(push_port) as service:
+        yield service
+
+
+@pytest.fixture
+async def new_scene(stack, admin, push_service):
+    """Makes sources that no other test's campaigns reach. Launches that are left running are cancelled."""
+    scenes = []
+    async with aiohttp.ClientSession() as http:
+
+        async def make(**source_fields):
+            scenes.append(await Scene.create(stack, admin, push_service, http, **source_fields))
+            return scenes[-1]
+
+        yield make
+    for scene in scenes:
+        await scene.cancel_launches()
+
+
+@pytest.fixture
+async def scene(new_scene):
+    return await new_scene()
+
+
+@pytest.fixture
+async def system_settings(admin):
+    """Changes system settings for one test."""
+    before, changed = (await admin.get("/settings")).json(), set()
+
+    async def change(**values):
+        changed.update(values)
+        (await admin.patch("/settings", json=values)).raise_for_status()
+        await catalog_refresh()
+
+    yield change
+    (await admin.patch("/settings", json={name: before[name] for name in changed})).raise_for_status()
+    await catalog_refresh()

@@ -21,8 +21,10 @@ MAX_BULK_IDS = 500
 Endpoint = Callable[..., Any]
 
 
-def listing_router(listing: Listing[Any], plural: str, read: Permission) -> APIRouter:
-    """List, export and get, under `/<plural>`."""
+def listing_router(
+    listing: Listing[Any], plural: str, read: Permission, *, own_get: bool = False
+) -> APIRouter:
+    """List, export and get, under `/<plural>`. With `own_get`, the caller adds a fuller get."""
     router = APIRouter(prefix=f"/{plural}", tags=[plural])
     many, one = _identifier(plural), _identifier(listing.noun)
     readers = [requires(read)]
@@ -44,6 +46,9 @@ def listing_router(listing: Listing[Any], plural: str, read: Permission) -> APIR
         """Every row that matches, as CSV. `columns` chooses and orders the fields."""
         columns = query.columns or list(listing.columns)
         return await csv_response(plural, columns, listing.batches(stores, query))
+
+    if own_get:
+        return router
 
     @router.get("/{id}", name=f"get_{one}", response_model=listing.view, dependencies=readers)
     async def get(id: UUID, session: SessionDep) -> Any:

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from core.campaigns.resource import CAMPAIGNS
 from core.campaigns.target_urls import TargetUrl
+from core.caps.limits import Cap
 from core.errors import Invalid
 from core.resources.context import Context
 from core.resources.fields import Input, Name, RecordView, Text, Timestamp, View, omittable, patch_of
@@ -40,6 +41,8 @@ class CreativeCreate(Input):
         [], max_length=20, description="Milliseconds of vibration and of pause, in turn."
     )
     weight: int = Field(1, ge=1, le=10_000, description="Its share among the campaign's creatives.")
+    total_cap: Cap = 0
+    daily_cap: Cap = 0
     valid_from: Timestamp | None = None
     valid_to: Timestamp | None = None
 
@@ -63,6 +66,8 @@ class CreativeView(RecordView):
     buttons: list[ButtonView]
     vibration: list[int]
     weight: int
+    total_cap: int
+    daily_cap: int
     valid_from: datetime | None
     valid_to: datetime | None
 

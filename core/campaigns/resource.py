@@ -7,14 +7,16 @@ from sqlalchemy import and_
 from sqlmodel import col
 
 from core.audiences.filters import AudienceFilters
+from core.caps.limits import Caps, FrequencyCaps, QuietHours, scale_caps
 from core.errors import Conflict
 from core.resources.context import Context
-from core.resources.fields import Input, Name, RecordView, Text, patch_of
+from core.resources.fields import Input, Name, RecordView, Text, TimeZone, patch_of
 from core.resources.listing import Expression, Filters, any_of, count_of, name_of, table_of
 from core.resources.references import describe_rows, require_existing
 from core.resources.resource import Resource
 from models.campaigns import Campaign, Creative
-from models.launches import ENDED_STATUSES, Launch
+from models.launch_status import ENDED_STATUSES
+from models.launches import Launch
 from models.publishers import Publisher
 from models.sources import Source
 
@@ -34,6 +36,12 @@ class CampaignCreate(Input):
         86_400, ge=1, le=MAX_TTL_SECONDS, description="How long a push waits for an offline browser."
     )
     urgency: Urgency = "normal"
+    timezone: TimeZone | None = Field(None, description="Of its caps' days and hours. Default: the system's.")
+    caps: Caps = Field(default_factory=Caps, description="Replaced as a whole.")
+    frequency_caps: FrequencyCaps = Field(default_factory=FrequencyCaps)
+    quiet_hours: QuietHours | None = None
+    rate_per_second: int = Field(0, ge=0, le=1_000_000, description="Hold a launch to this. 0 is unlimited.")
+    spread_seconds: int = Field(0, ge=0, le=7 * 86_400, description="Spread a launch evenly over this long.")
 
 
 class AudienceFiltersView(AudienceFilters):
@@ -49,6 +57,12 @@ class CampaignView(RecordView):
     filters: AudienceFiltersView
     ttl_seconds: int
     urgency: Urgency
+    timezone: str | None
+    caps: Caps
+    frequency_caps: FrequencyCaps
+    quiet_hours: QuietHours | None
+    rate_per_second: int
+    spread_seconds: int
     creative_count: int = Field(description="Creatives that are not archived.")
 
 
@@ -81,6 +95,9 @@ class Campaigns(Resource[Campaign, CampaignView]):
             for model, name in ((Source, "source_ids"), (Publisher, "publisher_ids")):
                 ids = getattr(audience, name)
                 await require_existing(context.session, table_of(model), ids, f"filters.{name}")
+        if "caps" in previous:
+            capped = list(Caps.model_validate(record.caps).publishers)
+            await require_existing(context.session, table_of(Publisher), capped, "caps.publishers")
         if "status" in previous and record.status == "archived":
             unfinished = and_(col(Launch.campaign_id) == record.id, col(Launch.status).not_in(ENDED_STATUSES))
             if running := await describe_rows(context.session, table_of(Launch), unfinished):
@@ -90,6 +107,11 @@ class Campaigns(Resource[Campaign, CampaignView]):
     async def archive(self, context: Context, id: UUID) -> CampaignView:
         [campaign] = await self.lock(context, [id])
         return await self.change(context, campaign, {"status": "archived"}, "archive")
+
+    async def scale(self, context: Context, id: UUID, percent: int) -> CampaignView:
+        [campaign] = await self.lock(context, [id])
+        caps = scale_caps(Caps.model_validate(campaign.caps), percent)
+        return await self.change(context, campaign, {"caps": caps.model_dump(mode="json")}, "scale")
 
 
 CAMPAIGNS = Campaigns()

@@ -1,11 +1,12 @@
 """Every Prometheus metric. Label values come from fixed sets, never from users."""
 
-from prometheus_client import Counter, Histogram
+from prometheus_client import Counter, Gauge, Histogram
 
 HTTP_SECONDS = Histogram("pushbooster_http_request_seconds", "API latency", ["method", "route", "status"])
 SUBSCRIBE_REFUSALS = Counter("pushbooster_subscribe_refusals", "Refused subscriptions", ["reason"])
 TASKS_QUEUED = Counter("pushbooster_tasks_queued", "Recipients fanned out to the senders")
 PUSH_ATTEMPTS = Counter("pushbooster_push_attempts", "Push attempts", ["provider", "outcome", "status"])
+PUSHES_IN_FLIGHT = Gauge("pushbooster_pushes_in_flight", "Claimed pushes whose result is not yet stored")
 DEAD_LETTERS = Counter("pushbooster_dead_letters", "Records put on the dead-letter topic", ["reason"])
 PAYLOAD_DECISIONS = Counter("pushbooster_payload_decisions", "Answers to triggers", ["reason"])
 INSERT_SECONDS = Histogram("pushbooster_clickhouse_insert_seconds", "ClickHouse insert latency", ["table"])

@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
-from aiokafka import AIOKafkaProducer
+from aiokafka import AIOKafkaConsumer, AIOKafkaProducer
 from aiokafka.admin import AIOKafkaAdminClient
 from redis.asyncio import BlockingConnectionPool, Redis
 from sqlalchemy import make_url, text
@@ -73,6 +73,10 @@ class Stores:
     async def kafka_admin(self) -> AIOKafkaAdminClient:
         return await self._shared("kafka_admin", self._connect_kafka_admin)
 
+    async def offset_reader(self) -> AIOKafkaConsumer:
+        """A consumer in no group, for asking where partitions begin and end."""
+        return await self._shared("offset_reader", self._connect_offset_reader)
+
     async def temporal(self) -> "Client":
         return await self._shared("temporal", self._connect_temporal)
 
@@ -99,12 +103,12 @@ class Stores:
         return cast(T, self._clients[name])
 
     async def _connect_clickhouse(self) -> "AsyncClient":
-        # Imported here: it loads pandas and Arrow, which the sender has no use for.
         import clickhouse_connect
 
         client = await clickhouse_connect.get_async_client(
             dsn=self.settings.clickhouse_url.get_secret_value(),
             compress=False,
+            form_encode_query_params=True,
             connect_timeout=3,
             send_receive_timeout=3600,
         )
@@ -120,6 +124,11 @@ class Stores:
         admin = AIOKafkaAdminClient(bootstrap_servers=self.settings.kafka_servers, request_timeout_ms=10_000)
         await self._start(admin.start, admin.close)
         return admin
+
+    async def _connect_offset_reader(self) -> AIOKafkaConsumer:
+        reader = kafka.new_consumer(self.settings, None)
+        await self._start(reader.start, reader.stop)
+        return reader
 
     async def _start(self, start: Callable[[], Awaitable[None]], stop: Callable[[], Awaitable[None]]) -> None:
         try:

@@ -1,6 +1,6 @@
 """Kafka clients with the library's lossy defaults switched off."""
 
-from aiokafka import AIOKafkaProducer
+from aiokafka import AIOKafkaConsumer, AIOKafkaProducer
 
 from core.settings import Settings
 
@@ -12,4 +12,21 @@ def new_producer(settings: Settings) -> AIOKafkaProducer:
         enable_idempotence=True,
         max_batch_size=256 * 1024,
         request_timeout_ms=10_000,
+    )
+
+
+def new_consumer(settings: Settings, group: str | None) -> AIOKafkaConsumer:
+    return AIOKafkaConsumer(
+        bootstrap_servers=settings.kafka_servers,
+        group_id=group,
+        enable_auto_commit=False,
+        auto_offset_reset="earliest",
+        # A killed member's partitions stand still for this long.
+        session_timeout_ms=10_000,
+        heartbeat_interval_ms=1000,
+        # Long enough for a sender to get the answers to the pushes that it has in flight.
+        rebalance_timeout_ms=90_000,
+        # Partitions that had data at the last fetch wait for the running one to return.
+        fetch_max_wait_ms=100,
+        fetch_max_bytes=8 * 2**20,
     )

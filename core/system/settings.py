@@ -1,7 +1,7 @@
 """Settings that admins change while the system runs. A new one is a field of `SystemSettings`."""
 
 from importlib.metadata import version
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import Field
 from sqlmodel import select
@@ -11,16 +11,30 @@ from core.audit.recording import record_audit
 from core.resources.context import Context
 from core.resources.fields import Input, Name, TimeZone, View, patch_of
 from core.settings import Settings
+from core.webpush.endpoints import Provider
 from models.system import SystemSetting
 
 
 class SystemSettings(View):
     installation_name: Name = "Push Booster"
     default_timezone: TimeZone = Field("UTC", description="The time zone that reports start in.")
+    subscriber_daily_cap: int = Field(
+        3,
+        ge=0,
+        le=1000,
+        description="Pushes to a subscriber in its own day, across campaigns. 0 is unlimited.",
+    )
+    subscriber_gap_minutes: int = Field(
+        0, ge=0, le=1440, description="Least time between a subscriber's pushes."
+    )
+    provider_rate_limits: dict[Provider, Annotated[int, Field(ge=0, le=1_000_000)]] = Field(
+        {}, description="Pushes a second to each host of a push service, from all senders. 0 is unlimited."
+    )
 
 
 class StoredSettings(SystemSettings):
     simulated: bool = Field(False, description="True in the demo, whose subscribers and traffic are made up.")
+    sending_paused: bool = Field(False, description="The switch that holds every launch.")
 
 
 class SettingsView(StoredSettings):
@@ -56,6 +70,11 @@ async def update_settings(context: Context, changes: Input) -> SettingsView:
 async def mark_simulated(context: Context) -> None:
     """Label this installation's data as made up. No route can set or clear this."""
     await _store(context, {"simulated": True})
+
+
+async def set_sending_paused(context: Context, paused: bool) -> SettingsView:
+    await _store(context, {"sending_paused": paused})
+    return await describe_settings(context.session, context.settings)
 
 
 async def _store(context: Context, values: dict[str, Any]) -> None:

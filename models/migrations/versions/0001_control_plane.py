@@ -87,6 +87,12 @@ def upgrade() -> None:
         sa.Column("filters", JSONB(), nullable=False),
         sa.Column("ttl_seconds", sa.Integer(), nullable=False),
         sa.Column("urgency", sa.String(), nullable=False),
+        sa.Column("timezone", sa.String(), nullable=True),
+        sa.Column("caps", JSONB(), nullable=False),
+        sa.Column("frequency_caps", JSONB(), nullable=False),
+        sa.Column("quiet_hours", JSONB(), nullable=True),
+        sa.Column("rate_per_second", sa.Integer(), nullable=False),
+        sa.Column("spread_seconds", sa.Integer(), nullable=False),
         sa.ForeignKeyConstraint(["publisher_id"], ["publishers.id"]),
         sa.PrimaryKeyConstraint("id"),
     )
@@ -144,6 +150,8 @@ def upgrade() -> None:
         sa.Column("buttons", JSONB(), nullable=False),
         sa.Column("vibration", JSONB(), nullable=False),
         sa.Column("weight", sa.Integer(), nullable=False),
+        sa.Column("total_cap", sa.Integer(), nullable=False),
+        sa.Column("daily_cap", sa.Integer(), nullable=False),
         sa.Column("valid_from", sa.DateTime(timezone=True), nullable=True),
         sa.Column("valid_to", sa.DateTime(timezone=True), nullable=True),
         sa.ForeignKeyConstraint(["campaign_id"], ["campaigns.id"]),
@@ -160,6 +168,7 @@ def upgrade() -> None:
         sa.Column("status_reason", sa.String(), nullable=False),
         sa.Column("filters", JSONB(), nullable=False),
         sa.Column("idempotency_key", sa.String(), nullable=True),
+        sa.Column("snapshot_id", sa.Uuid(), nullable=True),
         sa.Column("audience_total", sa.Integer(), nullable=True),
         sa.Column("started_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("finished_at", sa.DateTime(timezone=True), nullable=True),
@@ -170,3 +179,10 @@ def upgrade() -> None:
     )
     op.create_index("ix_launches_campaign_id", "launches", ["campaign_id"])
     op.create_index("ix_launches_status", "launches", ["status"])
+
+    op.create_table(
+        "stale_buckets",
+        sa.Column("bucket", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("mark", sa.Uuid(), nullable=False),
+        sa.PrimaryKeyConstraint("bucket"),
+    )

@@ -1,0 +1,51 @@
+"""The payload API: what a service worker calls when a push wakes it."""
+
+from fastapi import APIRouter, FastAPI, Request, Response
+from pydantic import BaseModel, Field
+
+from api.admin.dependencies import requires
+from api.browser_calls import allow_any_site, json_body, read_json
+from core.auth.permissions import Permission
+from core.delivery import triggers
+from core.delivery.payloads import Payload, PayloadResolver
+from core.delivery.triggers import TriggerCreate, TriggerView
+from core.service.requests import StoresDep
+from core.service.role import Role
+from core.stores import Stores
+
+_BODY_BYTES = 8 * 1024
+
+router = APIRouter(prefix="/v1/push", tags=["payloads"])
+
+
+class PayloadRequest(BaseModel):
+    trigger_id: str = Field(max_length=4096)
+
+
+@router.post(
+    "/payload",
+    response_model=Payload,
+    responses={204: {"description": "There is nothing to show."}},
+    openapi_extra=json_body(PayloadRequest),
+)
+async def resolve_payload(request: Request) -> Response:
+    resolver: PayloadResolver = request.app.state.payload_resolver
+    payload = await resolver.resolve((await read_json(request, PayloadRequest)).trigger_id)
+    if payload is None:
+        return Response(status_code=204)
+    return Response(payload.model_dump_json(), media_type="application/json")
+
+
+@router.post("/triggers", status_code=201, dependencies=[requires(Permission.TRIGGERS_CREATE)])
+async def create_trigger(body: TriggerCreate, stores: StoresDep) -> TriggerView:
+    """Makes a trigger that resolves like a launch's. It sends nothing."""
+    return await triggers.create_trigger(stores, body)
+
+
+def create_role(stores: Stores) -> Role:
+    def install(app: FastAPI) -> None:
+        app.state.payload_resolver = PayloadResolver(stores)
+        allow_any_site(app)
+        app.include_router(router)
+
+    return Role(needs=(), install=install, body_limits={router.prefix: _BODY_BYTES})

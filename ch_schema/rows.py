@@ -1,0 +1,49 @@
+"""Rows that are not facts from `models.messages`."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+SubscriberStatus = Literal["active", "unsubscribed", "invalid", "replaced"]
+
+
+class Subscriber(Struct, array_like=True, kw_only=True):
+    subscriber_id: str
+    source_id: str
+    publisher_id: str
+    vapid_key_id: str
+    endpoint: str
+    origin: str
+    provider: str
+    p256dh: bytes
+    auth: bytes
+    # Our half of the key agreement with this browser, and its result.
+    sender_key: bytes = b""
+    secret: bytes = b""
+    status: SubscriberStatus = "active"
+    subscribed_at: datetime
+    # The latest subscribe call. A push that failed before it says nothing of the subscription.
+    renewed_at: datetime
+    updated_at: datetime
+    version: int = 0
+    channel: str = ""
+    subid: str = ""
+    token1: str = ""
+    token2: str = ""
+    token3: str = ""
+    token4: str = ""
+    token5: str = ""
+    traffic_click_id: str = ""
+    page_url: str = ""
+    referrer: str = ""
+    country: str = ""
+    region: str = ""
+    city: str = ""
+    language: str = ""
+    timezone: str = "UTC"
+    device: str = "other"
+    platform: str = "other"
+    browser: str = "other"
+    ip: str = ""
+    attributes: dict[str, str] = {}

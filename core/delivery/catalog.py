@@ -1,0 +1,149 @@
+"""PostgreSQL's rows as the hot paths see them: at most a moment old, and still there while it is down."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+from uuid import UUID
+
+from pydantic import BaseModel, TypeAdapter
+from sqlmodel import col, select
+from sqlmodel.ext.asyncio.session import AsyncSession
+
+from core.campaigns.creatives import CreativeView
+from core.campaigns.resource import CAMPAIGNS, CampaignView
+from core.errors import NotFound
+from core.sources.resource import SOURCES, SourceView
+from core.stores import Stores
+from core.stores.optional_redis import unless_away
+from core.stores.outages import is_outage
+from core.system.settings import StoredSettings, read_settings
+from models.campaigns import Creative
+from models.sources import Source
+from models.vapid_keys import VapidKey
+
+T = TypeVar("T")
+
+_FRESH_SECONDS = 0.5
+_PATIENCE_SECONDS = 0.5
+_COPY_SECONDS = 30 * 86_400
+_MAX_ENTRIES = 20_000
+
+
+class CampaignEntry(BaseModel):
+    campaign: CampaignView
+    creatives: dict[str, CreativeView]
+
+
+class SourceEntry(BaseModel):
+    source: SourceView
+    vapid_public_key: str
+
+
+@dataclass
+class _Slot(Generic[T]):
+    loading: asyncio.Task[None] | None = None
+    started: float = 0
+    known: bool = False
+    value: T | None = None
+
+
+class Shelf(Generic[T]):
+    """With `copied_as`, values are also kept in Redis, for a process that starts during an outage."""
+
+    def __init__(
+        self,
+        stores: Stores,
+        load: Callable[[AsyncSession, str], Awaitable[T | None]],
+        copied_as: type[T] | None = None,
+    ) -> None:
+        self._stores = stores
+        self._load = load
+        self._copies = TypeAdapter(copied_as) if copied_as else None
+        self._prefix = f"catalog:{copied_as.__name__}:" if copied_as else ""
+        self._slots: dict[str, _Slot[T]] = {}
+
+    async def get(self, key: str) -> T | None:
+        slot = self._slots.get(key)
+        if slot is None:
+            if len(self._slots) >= _MAX_ENTRIES:
+                # Strangers can ask for any number of ids that do not exist.
+                self._slots = {name: kept for name, kept in self._slots.items() if kept.value is not None}
+            slot = self._slots[key] = _Slot()
+        age = time.monotonic() - slot.started
+        if slot.loading is None or (slot.loading.done() and age > _FRESH_SECONDS):
+            slot.loading, slot.started, age = (
+                asyncio.create_task(self._refresh(key, slot)),
+                time.monotonic(),
+                0,
+            )
+        if not slot.known:
+            await asyncio.shield(slot.loading)
+        elif not slot.loading.done() and age < _PATIENCE_SECONDS:
+            await asyncio.wait([slot.loading], timeout=_PATIENCE_SECONDS - age)
+        return slot.value
+
+    async def _refresh(self, key: str, slot: _Slot[T]) -> None:
+        try:
+            async with self._stores.session() as session:
+                value = await self._load(session, key)
+        except NotFound:
+            value = None
+        except Exception as error:
+            if not is_outage(error):
+                raise
+            if slot.known:
+                return
+            copy = await self._stores.redis.get(self._prefix + key) if self._copies else None
+            if not (copy and self._copies):
+                raise
+            slot.value, slot.known = self._copies.validate_json(copy), True
+            return
+        changed, slot.value, slot.known = value != slot.value, value, True
+        if changed and value is not None and self._copies:
+            await unless_away(
+                self._stores.redis.set(self._prefix + key, self._copies.dump_json(value), ex=_COPY_SECONDS)
+            )
+
+
+class Catalog:
+    def __init__(self, stores: Stores) -> None:
+        self.campaigns = Shelf(stores, load_campaign, CampaignEntry)
+        self.sources = Shelf(stores, _load_source, SourceEntry)
+        self.source_ids_by_key = Shelf(stores, _load_source_id, UUID)
+        self.vapid_keys = Shelf(stores, _load_vapid_key)
+        self.vapid_key_ids_by_public_key = Shelf(stores, _load_vapid_key_id, UUID)
+        self._settings = Shelf(stores, lambda session, _: read_settings(session), StoredSettings)
+
+    async def settings(self) -> StoredSettings:
+        return await self._settings.get("") or StoredSettings()
+
+
+async def load_campaign(session: AsyncSession, id: str) -> CampaignEntry:
+    campaign = await CAMPAIGNS.get(session, UUID(id))
+    rows = select(Creative).where(Creative.campaign_id == campaign.id)
+    creatives = {
+        str(row.id): CreativeView.model_validate({**row.model_dump(), "campaign_name": campaign.name})
+        for row in await session.exec(rows.order_by(col(Creative.created_at), col(Creative.id)))
+    }
+    return CampaignEntry(campaign=campaign, creatives=creatives)
+
+
+async def _load_source(session: AsyncSession, id: str) -> SourceEntry:
+    source = await SOURCES.get(session, UUID(id))
+    key = await session.get_one(VapidKey, source.vapid_key_id)
+    return SourceEntry(source=source, vapid_public_key=key.public_key)
+
+
+async def _load_source_id(session: AsyncSession, public_key: str) -> UUID | None:
+    return (await session.exec(select(Source.id).where(Source.public_key == public_key))).first()
+
+
+async def _load_vapid_key(session: AsyncSession, id: str) -> VapidKey | None:
+    return await session.get(VapidKey, UUID(id))
+
+
+async def _load_vapid_key_id(session: AsyncSession, public_key: str) -> UUID | None:
+    usable = select(VapidKey.id).where(VapidKey.public_key == public_key, VapidKey.status != "revoked")
+    return (await session.exec(usable)).first()

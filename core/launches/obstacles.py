@@ -1,0 +1,65 @@
+"""What keeps a launch from going on."""
+
+import asyncio
+import time
+
+from core.caps.counters import CampaignCounters, exhausted
+from core.delivery.catalog import CampaignEntry, Catalog
+from core.delivery.rotation import Rotation
+from core.launches.live_state import LiveState
+from core.stores import Stores
+from core.system.settings import StoredSettings
+from models.base import utc_now
+from models.workflows import Obstacle, Snapshot
+
+LOST = Obstacle("lost", "Redis lost this launch's claims, so it stopped rather than push anyone twice.")
+
+_WATCH_STEP_SECONDS = 0.25
+
+
+def hold_reason(entry: CampaignEntry | None, settings: StoredSettings) -> str:
+    """Senders look at this themselves, so that it takes effect without the workflow."""
+    if settings.sending_paused:
+        return "All sending is paused."
+    if entry is None or entry.campaign.status != "active":
+        return f"The campaign is {entry.campaign.status if entry else 'gone'}."
+    return "" if Rotation(entry.creatives.values(), utc_now()) else "The campaign has no active creative."
+
+
+async def find_obstacle(stores: Stores, catalog: Catalog, snapshot: Snapshot) -> Obstacle | None:
+    flags = await LiveState(stores.redis, snapshot.number).flags()
+    if not flags.is_open:
+        return LOST
+    if flags.halt:
+        return Obstacle("halted", flags.halt)
+    held = hold_reason(await catalog.campaigns.get(snapshot.campaign_id), await catalog.settings())
+    return Obstacle("held", held) if held else None
+
+
+async def watch(
+    stores: Stores, catalog: Catalog, snapshot: Snapshot, held: str, seconds: float
+) -> Obstacle | None:
+    """Wait until the obstacle is other than the hold `held`, or the time is up."""
+    deadline = time.monotonic() + seconds
+    expected = Obstacle("held", held) if held else None
+    while (
+        found := await find_obstacle(stores, catalog, snapshot)
+    ) == expected and time.monotonic() < deadline:
+        await asyncio.sleep(_WATCH_STEP_SECONDS)
+    return found
+
+
+async def uncapped_rotation(
+    stores: Stores, entry: CampaignEntry, settings: StoredSettings
+) -> Rotation | Obstacle:
+    """The creatives that caps still allow, or why there are none."""
+    now = utc_now()
+    counters = CampaignCounters(entry, settings, int(now.timestamp()))
+    of_creatives = {id: counters.of_creative(id) for id in entry.creatives}
+    full = await exhausted(
+        stores.redis, [*counters.whole(), *(c for own in of_creatives.values() for c in own)]
+    )
+    if full and full[0] in counters.whole():
+        return Obstacle("capped", f"Stopped at the campaign's {full[0].reason.replace('_', ' ')}.")
+    allowed = (entry.creatives[id] for id, own in of_creatives.items() if set(own).isdisjoint(full))
+    return Rotation(allowed, now) or Obstacle("capped", "Stopped because every creative is at its cap.")

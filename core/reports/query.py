@@ -1,0 +1,113 @@
+"""What can be asked of a report, and what it answers."""
+
+from datetime import date, datetime
+from typing import Annotated, Any, Self
+from uuid import UUID
+
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
+
+from core.reports.vocabulary import GROUPINGS, Dimension, Metrics
+from core.resources.fields import Input, Line, TimeZone, View, omittable
+from core.resources.listing import any_of
+
+MAX_GROUPINGS = 4
+
+
+def _split_commas(given: Any) -> Any:
+    values = [given] if isinstance(given, str) else given
+    names = (name.strip().removesuffix("_id") for value in values for name in value.split(","))
+    return list(dict.fromkeys(filter(None, names)))
+
+
+Day = Annotated[date, Field(ge=date(2000, 1, 1), le=date(2100, 1, 1))]
+
+
+class ReportSelection(Input):
+    model_config = ConfigDict(validate_by_name=True)
+
+    group_by: Annotated[list[Dimension], BeforeValidator(_split_commas)] = Field(
+        [], max_length=MAX_GROUPINGS, description="Repeat it, or separate with commas."
+    )
+    first_day: Day | None = Field(None, alias="from", description="Inclusive. Default: from the start.")
+    last_day: Day | None = Field(None, alias="to", description="Inclusive. Default: until now.")
+    timezone: TimeZone = omittable("Of the days and hours. Default: the system setting.")
+    sort: Line = Field("", description="A metric or a grouping, with `-` in front for descending order.")
+    campaign_id: list[UUID] = any_of()
+    creative_id: list[UUID] = any_of()
+    launch_id: list[UUID] = any_of()
+    source_id: list[UUID] = any_of()
+    publisher_id: list[UUID] = any_of()
+    channel: list[Line] = any_of()
+    subid: list[Line] = any_of()
+    country: list[Annotated[Line, AfterValidator(str.upper)]] = any_of()
+    device: list[Line] = any_of()
+    platform: list[Line] = any_of()
+    browser: list[Line] = any_of()
+    provider: list[Line] = any_of()
+    reason: list[Line] = any_of()
+    token1: list[Line] = any_of()
+    token2: list[Line] = any_of()
+    token3: list[Line] = any_of()
+    token4: list[Line] = any_of()
+    token5: list[Line] = any_of()
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.first_day and self.last_day and self.last_day < self.first_day:
+            raise ValueError("`to` is earlier than `from`.")
+        if self.sort and self.sort.removeprefix("-") not in (*Metrics.model_fields, *self.group_by):
+            raise ValueError("`sort` must be a metric or one of the groupings.")
+        return self
+
+    @property
+    def columns(self) -> list[str]:
+        """The keys of a row."""
+        keys: list[str] = []
+        for name in self.group_by:
+            named = GROUPINGS[name].model or name == "launch"
+            keys += [f"{name}_id", f"{name}_name"] if named else [name]
+        return [*keys, *Metrics.model_fields]
+
+
+class ReportQuery(ReportSelection):
+    limit: int = Field(1000, ge=1, le=10_000)
+    offset: int = Field(0, ge=0, le=1_000_000_000)
+
+
+class ReportRow(Metrics):
+    """Has the keys of its groupings only. An id is null on facts that have none, such as subscriptions."""
+
+    model_config = ConfigDict(json_schema_serialization_defaults_required=False)
+
+    day: date | None = None
+    hour: datetime | None = None
+    campaign_id: UUID | None = None
+    campaign_name: str | None = None
+    creative_id: UUID | None = None
+    creative_name: str | None = None
+    launch_id: UUID | None = None
+    launch_name: str | None = None
+    source_id: UUID | None = None
+    source_name: str | None = None
+    publisher_id: UUID | None = None
+    publisher_name: str | None = None
+    channel: str | None = None
+    subid: str | None = None
+    country: str | None = None
+    device: str | None = None
+    platform: str | None = None
+    browser: str | None = None
+    provider: str | None = None
+    reason: str | None = None
+    token1: str | None = None
+    token2: str | None = None
+    token3: str | None = None
+    token4: str | None = None
+    token5: str | None = None
+
+
+class Report(View):
+    rows: list[ReportRow]
+    totals: Metrics = Field(description="Of every row, not only this page's.")
+    total: int = Field(description="The number of rows on all pages.")
+    timezone: str

@@ -1,0 +1,28 @@
+"""Names for the ids in rows that come from ClickHouse."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+from uuid import UUID
+
+from sqlalchemy import select
+from sqlmodel import SQLModel
+from sqlmodel.ext.asyncio.session import AsyncSession
+
+from core.resources.listing import table_of
+
+
+async def look_up(
+    session: AsyncSession, model: type[SQLModel], by: str, column: str, keys: Iterable[Any]
+) -> dict[Any, Any]:
+    columns = table_of(model).c
+    statement = select(columns[by], columns[column]).where(columns[by].in_(set(keys) - {None}))
+    return dict((await (await session.connection()).execute(statement)).tuples().all())
+
+
+async def add_names(session: AsyncSession, rows: Sequence[dict[str, Any]], **models: type[SQLModel]) -> None:
+    """With `source=Source`, each row gets the `source_name` of its `source_id`."""
+    for noun, model in models.items():
+        ids = [row[f"{noun}_id"] and UUID(row[f"{noun}_id"]) for row in rows]
+        names = await look_up(session, model, "id", "name", ids)
+        for row, id in zip(rows, ids, strict=True):
+            row[f"{noun}_name"] = names.get(id)

@@ -1,0 +1,121 @@
+"""What can happen to a subscriber, and the pure rules that merge it into the stored row."""
+
+import hmac
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ch_schema.rows import Subscriber
+from core.stores import topics
+from core.stores.publishing import Outgoing
+from models.messages import SubscriberEventKind
+
+# What the first subscription settles for good.
+_ATTRIBUTION = (
+    *("source_id", "publisher_id", "subscribed_at", "channel", "subid", "traffic_click_id", "page_url"),
+    *("referrer", "token1", "token2", "token3", "token4", "token5"),
+)
+# A later call that does not know one of these leaves it as it was.
+_CIRCUMSTANCES = ("country", "region", "city", "language", "timezone", "device", "platform", "browser")
+_UNKNOWN = ("", "other")
+_EVENT_OF_LEAVING: dict[str, SubscriberEventKind] = {
+    "unsubscribed": "unsubscribed",
+    "invalid": "invalidated",
+    "replaced": "replaced",
+}
+
+
+class Predecessor(Struct):
+    """The subscription that a browser says it held before, and its proof."""
+
+    subscriber_id: str
+    auth: bytes
+
+
+class Subscribed(Struct, tag="subscribed"):
+    """`subscriber` is the row as it would be for a newcomer."""
+
+    subscriber: Subscriber
+    # False when the key is only the source's current one, which an old subscription need not have.
+    key_stated: bool = False
+    predecessor: Predecessor | None = None
+
+    @property
+    def subscriber_id(self) -> str:
+        return self.subscriber.subscriber_id
+
+
+class Left(Struct, tag="left"):
+    """`auth` is the proof of a browser that asks. Our own findings need none."""
+
+    subscriber_id: str
+    status: Literal["unsubscribed", "invalid", "replaced"]
+    at: datetime
+    auth: bytes | None = None
+
+
+Change = Subscribed | Left
+Merged = tuple[Subscriber, SubscriberEventKind | None]
+
+
+def change_record(change: Change) -> Outgoing:
+    """The key sends all of a subscriber's changes to one writer, in order."""
+    return Outgoing(topics.SUBSCRIBER_CHANGES, change, change.subscriber_id)
+
+
+def merge(change: Change, known: Mapping[str, Subscriber]) -> Merged | None:
+    """The new row and what to note in the history, or None if the change is stale or unproven."""
+    stored = known.get(change.subscriber_id)
+    if isinstance(change, Left):
+        merged = _leave(stored, change) if stored else None
+    else:
+        merged = _renew(stored, change) if stored else _join(change, known)
+    if merged is None:
+        return None
+    row, kind = merged
+    version = max(stored.version + 1 if stored else 0, int(row.updated_at.timestamp() * 1e6))
+    return replace(row, version=version), kind
+
+
+def _join(change: Subscribed, known: Mapping[str, Subscriber]) -> Merged:
+    claim = change.predecessor
+    old = known.get(claim.subscriber_id) if claim else None
+    if not (claim and old and hmac.compare_digest(old.auth, claim.auth)):
+        return change.subscriber, "subscribed"
+    # Its own writer may have retired the old subscription a moment ago.
+    return _carry_over(old, change.subscriber), "moved" if old.status in (
+        "active",
+        "replaced",
+    ) else "resubscribed"
+
+
+def _renew(stored: Subscriber, change: Subscribed) -> Merged | None:
+    new = change.subscriber
+    if not hmac.compare_digest(stored.auth, new.auth) or new.renewed_at <= stored.updated_at:
+        return None
+    row = _carry_over(stored, new)
+    if not change.key_stated:
+        row = replace(row, vapid_key_id=stored.vapid_key_id)
+    if row.p256dh == stored.p256dh:
+        row = replace(row, sender_key=stored.sender_key, secret=stored.secret)
+    if stored.status != "active":
+        return row, "resubscribed"
+    noted = (*_CIRCUMSTANCES, "p256dh", "vapid_key_id", "attributes")
+    return row, "updated" if any(getattr(row, name) != getattr(stored, name) for name in noted) else None
+
+
+def _leave(stored: Subscriber, change: Left) -> Merged | None:
+    proven = change.auth is None or hmac.compare_digest(stored.auth, change.auth)
+    if not proven or stored.status != "active" or change.at < stored.renewed_at:
+        return None
+    return replace(stored, status=change.status, updated_at=change.at), _EVENT_OF_LEAVING[change.status]
+
+
+def _carry_over(old: Subscriber, new: Subscriber) -> Subscriber:
+    kept = [*_ATTRIBUTION, *(name for name in _CIRCUMSTANCES if getattr(new, name) in _UNKNOWN)]
+    return replace(
+        new, attributes=old.attributes | new.attributes, **{name: getattr(old, name) for name in kept}
+    )

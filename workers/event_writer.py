@@ -1,0 +1,97 @@
+"""The event writer: from Kafka into ClickHouse, and from the facts into the aggregates."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from typing import Any
+
+import msgspec
+import structlog
+from aiokafka import ConsumerRecord
+from clickhouse_connect.driver.exceptions import DatabaseError
+
+from core.events.writing import write_attempts, write_tracking
+from core.reports.rollup import refresh_stats
+from core.service.role import Role
+from core.stores import Stores, topics
+from core.stores.clickhouse import blames_the_data
+from core.stores.consuming import bury, decode_or_bury, reading
+from core.stores.outages import outlast_outages
+from core.subscribers.changes import Change
+from core.subscribers.writing import write_changes
+from models.messages import AttemptBatch, TrackingEvent
+
+log = structlog.get_logger(__name__)
+
+Write = Callable[[Stores, Sequence[Any]], Awaitable[None]]
+
+# For each topic: the type of its records, what stores them, and how many it takes at once.
+_STREAMS: dict[str, tuple[Any, Write, int]] = {
+    topics.RESULTS: (AttemptBatch, write_attempts, 200),
+    topics.TRACKING: (TrackingEvent, write_tracking, 20_000),
+    topics.SUBSCRIBER_CHANGES: (Change, write_changes, 4000),
+}
+# Each insert makes a part for ClickHouse to merge, so a trickle is gathered for this long.
+_GATHER_SECONDS = 0.4
+# The aggregates may take a tenth of the time, but are never left for longer than the upper bound.
+_REST_FACTOR, _MIN_REST_SECONDS, _MAX_REST_SECONDS = 9, 0.5, 6
+
+
+def create_role(stores: Stores) -> Role:
+    async def run() -> None:
+        async with asyncio.TaskGroup() as group:
+            for topic, (record_type, write, limit) in _STREAMS.items():
+                group.create_task(_copy(stores, topic, msgspec.json.Decoder(record_type), write, limit))
+            group.create_task(_keep_stats_fresh(stores))
+
+    return Role(needs=("kafka", "clickhouse", "postgres", "redis"), run=run)
+
+
+async def _copy(
+    stores: Stores, topic: str, decoder: msgspec.json.Decoder[Any], write: Write, limit: int
+) -> None:
+    writing = asyncio.Lock()
+
+    async def let_go() -> None:
+        # Two writers must never merge the same subscriber at once.
+        async with writing:
+            pass
+
+    async def store(records: Sequence[ConsumerRecord]) -> None:
+        values = await decode_or_bury(stores, records, decoder)
+        try:
+            await outlast_outages(partial(write, stores, values))
+        except (DatabaseError, ValueError) as error:
+            if isinstance(error, DatabaseError) and not blames_the_data(error):
+                raise
+            if len(records) == 1:
+                return await bury(stores, records[0], str(error)[:500])
+            await store(records[: len(records) // 2])
+            await store(records[len(records) // 2 :])
+
+    async with reading(stores, topics.writers_of(topic), topic, let_go) as reader:
+        while True:
+            records = await reader.read(limit)
+            started = time.monotonic()
+            if records:
+                async with writing:
+                    await store(records)
+                    for record in records:
+                        reader.finish(record)
+            await reader.commit()
+            if 0 < len(records) < limit:
+                await asyncio.sleep(started + _GATHER_SECONDS - time.monotonic())
+
+
+async def _keep_stats_fresh(stores: Stores) -> None:
+    while True:
+        started = time.monotonic()
+        try:
+            await refresh_stats(stores)
+        except Exception:
+            # The marks stay, and storing facts matters more than summing them.
+            log.exception("refresh_failed")
+            await asyncio.sleep(2)
+        rest = (time.monotonic() - started) * _REST_FACTOR
+        await asyncio.sleep(min(max(rest, _MIN_REST_SECONDS), _MAX_REST_SECONDS))
