@@ -45,16 +45,17 @@ class RunningStack:
 
 @contextmanager
 def running_stack(
-    data: Path, env: Mapping[str, str] = MappingProxyType({}), stores_only: bool = False
+    data: Path, env: Mapping[str, str] = MappingProxyType({}), stores_only: bool = False, demo: bool = False
 ) -> Iterator[RunningStack]:
-    """Run `pushbooster up` on free ports. Its output goes to `logs/up.log` in `data`.
+    """Run `pushbooster up` or `demo` on free ports. Its output goes to `logs/up.log` in `data`.
 
     The caller's own `PUSHBOOSTER_*` variables are left out: they may name stores with real data.
     """
     folder = DataFolder(data)
     folder.logs.mkdir(mode=0o700, parents=True, exist_ok=True)
     output = folder.logs / "up.log"
-    arguments = ["up", f"--data={data}", f"--port={free_port()}", *(["--stores-only"] if stores_only else [])]
+    arguments = ["demo" if demo else "up", f"--data={data}", f"--port={free_port()}"]
+    arguments += ["--stores-only"] if stores_only else []
     with output.open("ab") as log:
         supervisor = subprocess.Popen(
             [*COMMAND, *arguments], env={**other_variables(), **env}, stdout=log, stderr=log

@@ -9,6 +9,7 @@ from core.settings import Settings
 from pushbooster.stack.children import Command
 from pushbooster.stack.configuration import SEALING_PRIVATE_KEY, own_variables, settings_from, variable
 from pushbooster.stack.credentials import KEYS, load_credentials
+from pushbooster.stack.demo_folder import demo_push_port
 from pushbooster.stack.errors import StackError
 from pushbooster.stack.folder import DataFolder, Status
 from pushbooster.stack.keeper import Process
@@ -55,6 +56,7 @@ def make_plan(folder: DataFolder, options: Options) -> Plan:
     if not options.stores_only:
         for listener in listeners.values():
             require_free(*listener)
+    push_port = demo_push_port(folder) if options.demo else None
     site = Site(folder, PortBook(folder), load_credentials(folder))
     listeners |= {name: (LOOPBACK, site.ports[name]) for name in ROLES_OF_SERVICE if name not in listeners}
     urls = {name: http_url(*listener) for name, listener in listeners.items()}
@@ -69,8 +71,7 @@ def make_plan(folder: DataFolder, options: Options) -> Plan:
     variables = {variable(setting): value for setting, value in defaults.items()} | given
 
     simulator = None
-    if options.demo:
-        push_port = site.ports["simulator"]
+    if push_port:
         _extend(variables, "extra_push_origins", http_url(LOOPBACK, push_port))
         _extend(variables, "trusted_proxies", LOOPBACK)
         arguments = ["pushbooster.demo", "--data", str(folder.path), "--push-port", str(push_port)]

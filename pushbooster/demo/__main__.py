@@ -1,0 +1,28 @@
+"""What `pushbooster demo` runs beside the stack."""
+
+import argparse
+import logging
+import sys
+from pathlib import Path
+
+import uvloop
+
+from core.errors import ProductError
+from pushbooster.demo.running import run_demo
+from pushbooster.stack.harness import RunningStack
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m pushbooster.demo", description=__doc__)
+    parser.add_argument("--data", type=Path, required=True, help="folder of the running stack")
+    parser.add_argument("--push-port", type=int, required=True, help="port of the simulated push service")
+    arguments = parser.parse_args()
+    logging.basicConfig(format="%(asctime)s %(name)s %(message)s")
+    try:
+        uvloop.run(run_demo(RunningStack(arguments.data), arguments.push_port))
+    except ProductError as error:
+        sys.exit(f"Error: {error}")
+
+
+if __name__ == "__main__":
+    main()

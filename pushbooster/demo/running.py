@@ -1,0 +1,49 @@
+"""The demo from its first record to its endless trickle."""
+
+import asyncio
+import time
+
+import aiohttp
+
+from core.auth.bootstrap import issue_sign_in_link
+from core.stores import Stores
+from pushbooster.admin_client import AdminClient, admin_client
+from pushbooster.demo.crowd import Crowd
+from pushbooster.demo.first_launch import first_launch
+from pushbooster.demo.history import load_history, push_service
+from pushbooster.demo.records import Progress
+from pushbooster.demo.samples import SOURCE_BY_KEY
+from pushbooster.demo.schedule import HISTORY_DAYS
+from pushbooster.demo.trickle import trickle
+from pushbooster.simulator.browser import Site
+from pushbooster.stack.errors import StackError
+from pushbooster.stack.harness import RunningStack
+from pushbooster.stack.terminal import say
+
+
+async def run_demo(stack: RunningStack, push_port: int) -> None:
+    service = push_service(stack.settings, push_port)
+    if service.origin not in stack.settings.extra_push_origins:
+        raise StackError(f"This stack does not push to {service.origin}. Start it with `pushbooster demo`.")
+    async with Stores(stack.settings) as stores, aiohttp.ClientSession() as http:
+        say(f"Preparing {HISTORY_DAYS} days of simulated history ...")
+        began = time.monotonic()
+        progress = await load_history(stores, push_port)
+        say(f"  ready in {time.monotonic() - began:.1f} s")
+        async with admin_client(stores, stack.admin_url) as admin:
+            crowd = Crowd(service, http, await _sites(admin, stack.public_url, progress))
+            async with service, asyncio.TaskGroup() as group:
+                group.create_task(crowd.run())
+                if not progress.first_launch_done:
+                    await first_launch(stores, admin, crowd, progress)
+                say(f"  {'Sign in once':<13} {await issue_sign_in_link(stores)}")
+                say("\nThe demo is ready, and simulated traffic goes on. Ctrl-C stops everything.")
+                await trickle(stores, stack.admin_url, crowd, progress)
+
+
+async def _sites(admin: AdminClient, public_url: str, progress: Progress) -> dict[str, Site]:
+    sites = {}
+    for key, id in progress.source_ids.items():
+        public_key = (await admin.get(f"sources/{id}"))["public_key"]
+        sites[key] = Site(public_url, str(id), public_key, f"https://{SOURCE_BY_KEY[key].host}")
+    return sites
