@@ -1,0 +1,67 @@
+"""`python -m bench NAME`."""
+
+import json
+import shutil
+import signal
+import sys
+import tempfile
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from core.errors import ProductError
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+
+
+@app.callback(no_args_is_help=True)
+def benchmarks() -> None:
+    """Push Booster's benchmarks. Each starts a stack of its own in a temporary folder."""
+
+
+@app.command()
+def launch(
+    subscribers: Annotated[int, typer.Option(min=1, help="Size of the audience.")] = 500_000,
+    as_json: AsJson = False,
+) -> None:
+    """Time one launch from the API call to the last stored result, beside a pywebpush loop."""
+    from bench.launch import run
+
+    _report(lambda folder: run(folder, subscribers), as_json)
+
+
+def _report(benchmark: Callable[[Path], dict[str, Any]], as_json: bool) -> None:
+    # So that the stack and the sink are stopped, as they are after Ctrl-C.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    folder = Path(tempfile.mkdtemp(prefix="pushbooster-bench-"))
+    try:
+        # Standard output is for the figures alone.
+        with redirect_stdout(sys.stderr):
+            figures = benchmark(folder)
+    except ProductError as error:
+        sys.exit(f"Error: {error} The logs and data are kept in {folder}.")
+    except KeyboardInterrupt:
+        shutil.rmtree(folder)
+        raise
+    shutil.rmtree(folder)
+    print(json.dumps(figures) if as_json else "\n".join(_lines(figures)))
+
+
+def _lines(figures: Mapping[str, Any], indent: str = "") -> Iterator[str]:
+    for name, value in figures.items():
+        if not isinstance(value, Mapping):
+            yield f"{indent + name:<24}{value}"
+        elif any(isinstance(inner, Mapping) for inner in value.values()):
+            yield indent + name
+            yield from _lines(value, indent + "  ")
+        else:
+            yield f"{indent + name:<24}" + ", ".join(f"{key} {inner}" for key, inner in value.items())
+
+
+if __name__ == "__main__":
+    app(prog_name="python -m bench")

@@ -1,0 +1,157 @@
+"""One large launch and a few small ones through the whole product, beside the baseline."""
+
+import asyncio
+import os
+import time
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+from bench import baseline
+from bench.seeding import seed_campaign
+from bench.sink import Received, Sink, running_sink
+from bench.usage import Usage, measuring
+from core.stores import Stores, clickhouse
+from pushbooster.admin_client import AdminClient, admin_client
+from pushbooster.stack.errors import StackError
+from pushbooster.stack.harness import RunningStack, running_stack
+from pushbooster.stack.terminal import say
+
+SMALL_SIZE, SMALL_LAUNCHES = 100, 5
+BASELINE_PUSHES = 20_000
+
+_POLL_SECONDS = 0.1
+# A launch slower than this is taken to be stuck.
+_LEAST_PER_SECOND, _GRACE_SECONDS = 500, 60
+# Without FINAL this is cheap enough to ask often. The exact check follows once the clock has stopped.
+_STORED = "SELECT count() FROM push_attempts WHERE launch = {launch:UInt32}"
+_ACCEPTED = "SELECT count() FROM push_attempts FINAL WHERE launch = {launch:UInt32} AND outcome = 'success'"
+_MERGES = "SELECT count() FROM system.merges"
+
+
+@dataclass(frozen=True)
+class Timing:
+    """Seconds after the API call."""
+
+    first_push: float
+    last_push: float
+    last_result: float
+    completed: float
+
+
+@dataclass(frozen=True)
+class Outcome:
+    timing: Timing
+    protocols: dict[str, int]
+    usage: dict[str, Usage]
+
+
+def run(folder: Path, subscribers: int) -> dict[str, Any]:
+    with running_sink(folder / "sink") as sink:
+        say("Starting a stack ...")
+        with running_stack(folder / "stack", sink.stack_variables) as stack:
+            large, small = asyncio.run(_measure(stack, sink, subscribers))
+        say("Running the baseline ...")
+        pushes = min(subscribers, BASELINE_PUSHES)
+        baseline_seconds = baseline.time_baseline(sink, pushes)
+        require_each_once(sink.received(baseline.GROUP), pushes)
+    rate, baseline_rate = subscribers / large.timing.last_result, pushes / baseline_seconds
+    small_seconds = [round(outcome.timing.last_push, 2) for outcome in small]
+    return {
+        "subscribers": subscribers,
+        "seconds": round(large.timing.last_result, 2),
+        "per_second": round(rate),
+        "baseline": {
+            "pushes": pushes,
+            "seconds": round(baseline_seconds, 2),
+            "per_second": round(baseline_rate),
+        },
+        "ratio": round(rate / baseline_rate, 2),
+        "seconds_until": {name: round(seconds, 2) for name, seconds in asdict(large.timing).items()},
+        "sink_received": large.protocols,
+        "launch_to_100_seconds": {
+            "first": small_seconds[0],
+            "median": median(small_seconds),
+            "slowest": max(small_seconds),
+        },
+        "processes": {name: asdict(usage) for name, usage in large.usage.items()},
+        "cores": os.cpu_count(),
+    }
+
+
+def require_each_once(received: list[Received], size: int) -> None:
+    counts = Counter(request.recipient for request in received)
+    missed = sum(number not in counts for number in range(size))
+    if missed or len(received) != size:
+        surplus = len(received) - (size - missed)
+        raise StackError(
+            f"Of {size} recipients the sink missed {missed}, and it got {surplus} pushes too many."
+        )
+
+
+async def _measure(stack: RunningStack, sink: Sink, subscribers: int) -> tuple[Outcome, list[Outcome]]:
+    async with Stores(stack.settings) as stores, admin_client(stores, stack.admin_url) as admin:
+        say(f"Seeding {subscribers:,} subscribers ...")
+        sizes = {f"small-{number}": SMALL_SIZE for number in range(SMALL_LAUNCHES)} | {"large": subscribers}
+        ids = {group: await seed_campaign(stores, admin, sink, group, size) for group, size in sizes.items()}
+        # Merging what was just seeded is no part of a launch.
+        await _until(stores, _MERGES, {}, lambda merges: merges == 0)
+        pids = stack.status()["processes"] | {"sink": sink.pid}
+        say("Launching ...")
+        *small, large = [
+            await _time_launch(stores, admin, sink, pids, ids[group], group, size)
+            for group, size in sizes.items()
+        ]
+        if stack.status()["processes"] | {"sink": sink.pid} != pids:
+            raise StackError("A process of the stack died during the launches.")
+        return large, small
+
+
+async def _time_launch(
+    stores: Stores,
+    admin: AdminClient,
+    sink: Sink,
+    pids: dict[str, int],
+    campaign_id: str,
+    group: str,
+    size: int,
+) -> Outcome:
+    limit = _GRACE_SECONDS + size / _LEAST_PER_SECOND
+    try:
+        async with asyncio.timeout(limit):
+            with measuring(pids) as usage:
+                began = time.time()
+                launch = await admin.launch(campaign_id)
+                of_launch = {"launch": launch["number"]}
+                await _until(stores, _STORED, of_launch, lambda results: results >= size)
+                last_result = time.time() - began
+                launch = await admin.ended(launch)
+                completed = time.time() - began
+    except TimeoutError:
+        raise StackError(f"The launch to {size} had not ended after {limit:.0f} s.") from None
+
+    received = sink.received(group)
+    require_each_once(received, size)
+    accepted = await _count(stores, _ACCEPTED, of_launch)
+    reported = (await admin.get("reports", launch_id=launch["id"]))["totals"]["success"]
+    if (launch["status"], accepted, reported) != ("completed", size, size):
+        raise StackError(
+            f"The launch to {size} is {launch['status']}: {accepted} successes stored, {reported} reported."
+        )
+    timing = Timing(received[0].time - began, received[-1].time - began, last_result, completed)
+    return Outcome(timing, dict(Counter(request.protocol for request in received)), usage)
+
+
+async def _until(
+    stores: Stores, sql: str, parameters: dict[str, int], condition: Callable[[int], bool]
+) -> None:
+    while not condition(await _count(stores, sql, parameters)):  # noqa: ASYNC110
+        await asyncio.sleep(_POLL_SECONDS)
+
+
+async def _count(stores: Stores, sql: str, parameters: dict[str, int]) -> int:
+    [(count,)] = await clickhouse.select(stores, tuple[int], sql, parameters)
+    return count
