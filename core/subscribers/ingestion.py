@@ -1,19 +1,17 @@
 """Taking a subscription from a browser. Each refusal has a code, which is also its counter's label."""
 
 import hmac
-import re
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Literal
 from uuid import UUID
 
-from pydantic import AfterValidator, BaseModel, Field, StringConstraints, TypeAdapter, ValidationError
+from pydantic import BaseModel, Field
 
 from ch_schema.rows import Subscriber
 from core.delivery.catalog import Catalog, SourceEntry
 from core.delivery.identity import identity_of
 from core.errors import Forbidden, Invalid, NotFound
-from core.resources.fields import TimeZone
 from core.security import base64url
 from core.security.client_address import Address
 from core.sources.origins import require_own_site
@@ -22,27 +20,17 @@ from core.stores.publishing import publish_for_caller
 from core.subscribers.changes import Change, Left, Predecessor, Subscribed, change_record
 from core.subscribers.devices import describe_device
 from core.subscribers.store import find_subscribers
+from core.subscribers.validation import (
+    Label,
+    LongText,
+    read_auth,
+    read_browser_key,
+    read_language,
+    read_service,
+    read_zone,
+)
 from core.subscribers.zones import country_of_zone
-from core.webpush.encryption import AUTH_BYTES, load_browser_key
-from core.webpush.endpoints import service_of
 from models.base import utc_now
-
-# Labels ride inside the encrypted push, which holds 4 KB.
-MAX_LABEL_BYTES = 200
-
-_LANGUAGE = re.compile(r"([A-Za-z]{2,3})((?:[-_][A-Za-z0-9]{1,8}){0,3})")
-_TIME_ZONE: TypeAdapter[str] = TypeAdapter(TimeZone)
-
-
-def _fits(text: str) -> str:
-    if len(text.encode()) > MAX_LABEL_BYTES:
-        raise ValueError(f"Use at most {MAX_LABEL_BYTES} bytes.")
-    return text
-
-
-_PRINTABLE = r"^[^\x00-\x1f\x7f]*$"
-Label = Annotated[str, StringConstraints(strip_whitespace=True, pattern=_PRINTABLE), AfterValidator(_fits)]
-LongText = Annotated[str, StringConstraints(max_length=4096, pattern=_PRINTABLE)]
 
 
 class PreviousSubscription(BaseModel):
@@ -92,7 +80,7 @@ async def subscribe(stores: Stores, catalog: Catalog, request: SubscribeRequest,
     predecessor = None
     if request.previous and str(request.previous.subscription_id) != subscriber.subscriber_id:
         predecessor = Predecessor(
-            str(request.previous.subscription_id), _auth(request.previous.auth, "previous.auth")
+            str(request.previous.subscription_id), read_auth(request.previous.auth, "previous.auth")
         )
     if entry.source.status != "active":
         await _require_known(stores, subscriber, predecessor, entry.source.status)
@@ -114,11 +102,8 @@ async def find_source(catalog: Catalog, id: UUID | None, public_key: str | None)
 
 
 def _newcomer(stores: Stores, entry: SourceEntry, request: SubscribeRequest, visitor: Visitor) -> Subscriber:
-    try:
-        service = service_of(request.endpoint, stores.settings.extra_push_origins)
-    except ValueError as error:
-        raise Invalid(str(error), code="unknown_push_host", field="endpoint") from error
-    source, now, zone = entry.source, utc_now(), _zone(request.timezone)
+    service = read_service(request.endpoint, stores.settings.extra_push_origins)
+    source, now, zone = entry.source, utc_now(), read_zone(request.timezone)
     device = describe_device((request.user_agent or visitor.user_agent)[:512])
     return Subscriber(
         subscriber_id=identity_of(stores.settings.identity_key).subscriber_id(request.endpoint),
@@ -128,8 +113,8 @@ def _newcomer(stores: Stores, entry: SourceEntry, request: SubscribeRequest, vis
         endpoint=request.endpoint,
         origin=service.origin,
         provider=service.provider,
-        p256dh=_browser_key(request.p256dh),
-        auth=_auth(request.auth, "auth"),
+        p256dh=read_browser_key(request.p256dh),
+        auth=read_auth(request.auth, "auth"),
         subscribed_at=now,
         renewed_at=now,
         updated_at=now,
@@ -144,45 +129,13 @@ def _newcomer(stores: Stores, entry: SourceEntry, request: SubscribeRequest, vis
         page_url=request.page_url or "",
         referrer=request.referrer or "",
         country=country_of_zone(zone),
-        language=_language(request.language) or _language(source.default_language),
+        language=read_language(request.language) or read_language(source.default_language),
         timezone=zone or source.default_timezone,
         device=device.device,
         platform=device.platform,
         browser=device.browser,
         ip=str(visitor.address),
     )
-
-
-def _browser_key(text: str) -> bytes:
-    try:
-        key = base64url.decode(text)
-        load_browser_key(key)
-    except ValueError as error:
-        message = "p256dh is not an uncompressed point on the P-256 curve, in base64."
-        raise Invalid(message, code="bad_key", field="p256dh") from error
-    return key
-
-
-def _auth(text: str, field: str) -> bytes:
-    with suppress(ValueError):
-        if len(auth := base64url.decode(text)) == AUTH_BYTES:
-            return auth
-    raise Invalid(f"{field} is not {AUTH_BYTES} bytes in base64.", code="bad_key", field=field)
-
-
-def _zone(name: str | None) -> str:
-    """Privacy tools report made-up zones, which are no reason to lose a subscriber."""
-    with suppress(ValidationError):
-        return _TIME_ZONE.validate_python(name)
-    return ""
-
-
-def _language(tag: str | None) -> str:
-    match = _LANGUAGE.fullmatch(tag or "")
-    if match is None:
-        return ""
-    parts = [part.upper() if len(part) == 2 else part for part in re.split("[-_]", match[2])]
-    return match[1].lower() + "-".join(parts)
 
 
 async def _stated_key_id(catalog: Catalog, public_key: str) -> str:
