@@ -77,8 +77,8 @@ class PastLaunch:
         note(attempt, 201)
         if (absence := behaviour.absence(random, person, at)) is not None:
             woken = at + absence + 1
-            track("resolved", woken)
-            track("impression", woken + 0.3)
+            # No screen shows the `resolved` event that precedes it, and those would be a third of all facts.
+            track("impression", woken)
             if reaction := behaviour.reaction(random, person, self._appeal[creative_id]):
                 track(reaction, woken + 2 + random.expovariate(1 / 240))
         return None

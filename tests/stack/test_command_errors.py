@@ -98,6 +98,20 @@ def test_the_demo_keeps_out_of_outside_stores(stack, tmp_path):
     assert "Unset PUSHBOOSTER_REDIS_URL" in line
 
 
+def test_the_demo_keeps_out_of_a_real_folder(tmp_path):
+    (tmp_path / "secrets.json").write_text("{}")
+
+    assert "not made by the demo" in refusal("demo", f"--data={tmp_path}", f"--port={free_port()}")
+
+
+def test_the_demo_does_not_start_while_a_stranger_has_its_subscribers_port(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as stranger:
+        port = stranger.getsockname()[1]
+        (tmp_path / "demo.json").write_text(json.dumps({"push_port": port}))
+
+        assert f"Port {port} is in use" in refusal("demo", f"--data={tmp_path}", f"--port={free_port()}")
+
+
 def test_an_unknown_role_gets_the_list_of_roles():
     assert "admin, public, payload" in refusal("serve", "admni")
 

@@ -1,0 +1,147 @@
+"""`pushbooster demo` as a user starts it, twice in one folder."""
+
+import asyncio
+import json
+import re
+import time
+from contextlib import contextmanager
+
+import httpx
+import pytest
+
+from core.stores import Stores, clickhouse
+from pushbooster.stack.harness import running_stack
+
+READY = "The demo is ready"
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 300
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.25)
+    return result
+
+
+@contextmanager
+def running_demo(data):
+    """Gives the stack and what this start printed."""
+    log = data / "logs" / "up.log"
+    log.unlink(missing_ok=True)
+    with running_stack(data, demo=True) as stack:
+        wait_until(lambda: READY in log.read_text() or "Restarting" in log.read_text())
+        assert READY in log.read_text(), (data / "logs" / "simulator.log").read_text()
+        yield stack, log.read_text()
+
+
+@pytest.fixture(scope="module")
+def starts(tmp_path_factory):
+    data = tmp_path_factory.mktemp("demo")
+    with running_demo(data) as (_, first_output):
+        pass
+    with running_demo(data) as (stack, second_output):
+        yield stack, first_output, second_output
+
+
+@pytest.fixture(scope="module")
+def api(starts):
+    headers = {"Authorization": f"Bearer {starts[0].token()}"}
+    with httpx.Client(base_url=f"{starts[0].admin_url}/api/v1", headers=headers, timeout=30) as client:
+        yield client
+
+
+def get(api, path, **query):
+    return api.get(path, params=query).raise_for_status().json()
+
+
+def campaign_id(api, name):
+    [campaign] = get(api, "campaigns", q=name)["items"]
+    return campaign["id"]
+
+
+def test_the_first_start_prints_the_funnel_of_a_launch_to_10000_and_calls_it_simulated(starts, api):
+    output = starts[1]
+    printed = {
+        label: int(count.replace(",", ""))
+        for label, count in re.findall(r"^  (\w[\w ]*?) +([\d,]+) +[\d.]+%$", output, re.MULTILINE)
+    }
+    totals = get(api, "reports", campaign_id=campaign_id(api, "Morning Brief welcome"))["totals"]
+
+    assert printed["Sent"] == totals["sent"] == 10_000
+    assert printed["Accepted"] + printed["Found gone"] == 10_000
+    assert 0 < printed["Clicked"] < printed["Shown"] <= totals["impressions"] < printed["Accepted"]
+    assert "SIMULATED" in output
+    assert get(api, "settings")["simulated"] is True
+
+
+def test_the_printed_link_names_a_completed_workflow(starts):
+    stack, output, _ = starts
+    [path] = re.findall(r"/namespaces/\S+", output)
+
+    workflow = httpx.get(f"{stack.status()['temporal_url']}/api/v1{path}").json()
+
+    assert workflow["workflowExecutionInfo"]["status"] == "WORKFLOW_EXECUTION_STATUS_COMPLETED"
+
+
+def test_a_second_start_loads_nothing_again_and_prints_a_link_that_signs_in(starts, api):
+    token = re.findall(r"#token=(\S+)", starts[2])[-1]
+
+    assert "Subscribing" not in starts[2]
+    assert get(api, "publishers")["total"] == 4
+    assert get(api, "launches", campaign_id=campaign_id(api, "Morning Brief welcome"))["total"] == 1
+    assert api.post("auth/link", json={"token": token}).status_code == 200
+
+
+def test_every_past_launch_has_as_many_results_as_recipients(api):
+    [first_live] = get(api, "launches", campaign_id=campaign_id(api, "Morning Brief welcome"))["items"]
+    launches = get(api, "launches", created_to=first_live["created_at"], limit=500)["items"]
+    rows = {row["launch_id"]: row for row in get(api, "reports", group_by="launch")["rows"]}
+
+    assert len(launches) > 60
+    for launch in launches:
+        row = rows.get(launch["id"], {})
+        outcomes = sum(row.get(name, 0) for name in ("success", "fail", "invalid_endpoints", "unknown"))
+        assert launch["audience_total"] == row.get("sent", 0) == outcomes
+
+
+def test_the_report_and_the_subscriber_list_agree(api):
+    def agree():
+        totals = get(api, "reports")["totals"]
+        active = get(api, "subscribers", status="active")["total"]
+        return totals["subscribed"] - totals["unsubscribed"] == active > 20_000
+
+    # A newcomer may be in the list a moment before it is in the report.
+    assert wait_until(agree)
+
+
+def test_the_history_has_30_days_with_strong_and_weak_campaigns(api):
+    days = get(api, "reports", group_by="day")["rows"]
+    ctr = {row["campaign_name"]: row["ctr"] for row in get(api, "reports", group_by="campaign")["rows"]}
+
+    assert sum(day["sent"] > 0 for day in days) >= 30
+    assert ctr["City breaks, Europe"] > 5 * ctr["VPN annual plan"] > 0
+
+
+def test_every_endpoint_is_at_the_demos_own_push_service(starts):
+    stack = starts[0]
+
+    async def origins():
+        sql = "SELECT DISTINCT extract(endpoint, '^[a-z]+://[^/]+') FROM subscribers_current"
+        async with Stores(stack.settings) as stores:
+            return await clickhouse.select(stores, tuple[str], sql, {})
+
+    port = json.loads((stack.data / "demo.json").read_text())["push_port"]
+    assert asyncio.run(origins()) == [(f"http://127.0.0.1:{port}",)]
+
+
+def test_subscribers_of_the_history_answer_a_users_launch_after_a_restart(api):
+    id = campaign_id(api, "Cookware sale")
+    api.patch(f"campaigns/{id}", json={"status": "active"}).raise_for_status()
+
+    launch = api.post(f"campaigns/{id}/launches", json={}).raise_for_status().json()
+    wait_until(lambda: get(api, f"launches/{launch['id']}")["status"] == "completed")
+    wait_until(lambda: get(api, "reports", campaign_id=id)["totals"]["impressions"] > 100)
+
+    totals = get(api, "reports", campaign_id=id)["totals"]
+    assert totals["success"] > 1500
+    assert totals["fail"] == totals["unknown"] == 0
