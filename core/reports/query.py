@@ -7,7 +7,7 @@ from uuid import UUID
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
 
 from core.reports.vocabulary import GROUPINGS, Dimension, Metrics
-from core.resources.fields import Input, Line, TimeZone, View, omittable
+from core.resources.fields import Input, Line, Timestamp, TimeZone, View, omittable
 from core.resources.listing import any_of
 
 MAX_GROUPINGS = 4
@@ -22,15 +22,25 @@ def _split_commas(given: Any) -> Any:
 Day = Annotated[date, Field(ge=date(2000, 1, 1), le=date(2100, 1, 1))]
 
 
-class ReportSelection(Input):
+class Period(Input):
     model_config = ConfigDict(validate_by_name=True)
 
-    group_by: Annotated[list[Dimension], BeforeValidator(_split_commas)] = Field(
-        [], max_length=MAX_GROUPINGS, description="Repeat it, or separate with commas."
-    )
     first_day: Day | None = Field(None, alias="from", description="Inclusive. Default: from the start.")
     last_day: Day | None = Field(None, alias="to", description="Inclusive. Default: until now.")
     timezone: TimeZone = omittable("Of the days and hours. Default: the system setting.")
+    before: Timestamp = omittable("Leaves out the quarter hours that begin at or after this moment.")
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.first_day and self.last_day and self.last_day < self.first_day:
+            raise ValueError("`to` is earlier than `from`.")
+        return self
+
+
+class ReportSelection(Period):
+    group_by: Annotated[list[Dimension], BeforeValidator(_split_commas)] = Field(
+        [], max_length=MAX_GROUPINGS, description="Repeat it, or separate with commas."
+    )
     sort: Line = Field("", description="A metric or a grouping, with `-` in front for descending order.")
     campaign_id: list[UUID] = any_of()
     creative_id: list[UUID] = any_of()
@@ -53,8 +63,6 @@ class ReportSelection(Input):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if self.first_day and self.last_day and self.last_day < self.first_day:
-            raise ValueError("`to` is earlier than `from`.")
         if self.sort and self.sort.removeprefix("-") not in (*Metrics.model_fields, *self.group_by):
             raise ValueError("`sort` must be a metric or one of the groupings.")
         return self

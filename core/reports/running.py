@@ -74,6 +74,8 @@ async def _condition(
         "start": _midnight(selection.first_day, zone) if selection.first_day else 0,
         "end": _midnight(selection.last_day + timedelta(days=1), zone) if selection.last_day else 2**32 - 1,
     }
+    if selection.before:
+        parameters["end"] = max(0, min(parameters["end"], int(selection.before.timestamp())))
     for grouping in GROUPINGS.values():
         if wanted := getattr(selection, grouping.key, None):
             kind = "UUID" if grouping.model else "String"

@@ -120,6 +120,10 @@ class Listing(Generic[ViewT]):
         items = await self._views(session, self._matching(query).limit(query.limit).offset(query.offset))
         return Page(items=items, total=total or 0, limit=query.limit, offset=query.offset)
 
+    async def ids(self, session: AsyncSession, query: Any) -> Sequence[UUID]:
+        """Of every match, in order."""
+        return (await session.scalars(self._matching(query).with_only_columns(self.table.c.id))).all()
+
     async def batches(self, stores: Stores, query: Any) -> AsyncIterator[Batch]:
         """Every match, from one cursor. It has its own connection, as it outlasts the request's session."""
         async with stores.postgres.connect() as connection:

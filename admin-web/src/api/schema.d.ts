@@ -292,6 +292,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/campaigns/{id}/scale": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Scale Campaign
+         * @description Raises or lowers each of the campaign's `caps`. Running launches follow within a second.
+         */
+        post: operations["scale_campaign"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/creatives": {
         parameters: {
             query?: never;
@@ -369,6 +389,371 @@ export interface paths {
          * @description Changes all of them, or none.
          */
         post: operations["set_creatives_status"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/launches": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Launches */
+        get: operations["list_launches"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/launches/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Launches
+         * @description Every row that matches, as CSV. `columns` chooses and orders the fields.
+         */
+        get: operations["export_launches"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/launches/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Launch */
+        get: operations["get_launch"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/campaigns/{id}/launches": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Start Launch
+         * @description Makes a draft campaign active. Repeating an `Idempotency-Key` gives the same launch again.
+         */
+        post: operations["start_launch"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/launches/{id}/pause": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Pause Launch */
+        post: operations["pause_launch"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/launches/{id}/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Resume Launch */
+        post: operations["resume_launch"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/launches/{id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Cancel Launch */
+        post: operations["cancel_launch"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sending/pause": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Pause All Sending
+         * @description Holds every launch, and any that starts later, until `sending/resume`.
+         */
+        post: operations["pause_all_sending"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sending/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Resume All Sending
+         * @description A launch that was paused on its own stays paused.
+         */
+        post: operations["resume_all_sending"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/performance/campaigns": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Campaigns Performance
+         * @description The resource's own list, with each row's metrics for the period.
+         */
+        get: operations["list_campaigns_performance"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/performance/campaigns/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Campaigns Performance
+         * @description Every row that matches, as CSV. `columns` chooses and orders the fields and metrics.
+         */
+        get: operations["export_campaigns_performance"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/performance/creatives": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Creatives Performance
+         * @description The resource's own list, with each row's metrics for the period.
+         */
+        get: operations["list_creatives_performance"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/performance/creatives/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Creatives Performance
+         * @description Every row that matches, as CSV. `columns` chooses and orders the fields and metrics.
+         */
+        get: operations["export_creatives_performance"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/performance/launches": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Launches Performance
+         * @description The resource's own list, with each row's metrics for the period.
+         */
+        get: operations["list_launches_performance"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/performance/launches/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Launches Performance
+         * @description Every row that matches, as CSV. `columns` chooses and orders the fields and metrics.
+         */
+        get: operations["export_launches_performance"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/performance/publishers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Publishers Performance
+         * @description The resource's own list, with each row's metrics for the period.
+         */
+        get: operations["list_publishers_performance"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/performance/publishers/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Publishers Performance
+         * @description Every row that matches, as CSV. `columns` chooses and orders the fields and metrics.
+         */
+        get: operations["export_publishers_performance"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/performance/sources": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Sources Performance
+         * @description The resource's own list, with each row's metrics for the period.
+         */
+        get: operations["list_sources_performance"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/performance/sources/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Sources Performance
+         * @description Every row that matches, as CSV. `columns` chooses and orders the fields and metrics.
+         */
+        get: operations["export_sources_performance"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -1014,6 +1399,27 @@ export interface components {
              * @enum {string}
              */
             urgency?: "very-low" | "low" | "normal" | "high";
+            /**
+             * Timezone
+             * @description Of its caps' days and hours. Default: the system's.
+             */
+            timezone?: string | null;
+            /** @description Replaced as a whole. */
+            caps?: components["schemas"]["Caps"];
+            frequency_caps?: components["schemas"]["FrequencyCaps"];
+            quiet_hours?: components["schemas"]["QuietHours"] | null;
+            /**
+             * Rate Per Second
+             * @description Hold a launch to this. 0 is unlimited.
+             * @default 0
+             */
+            rate_per_second?: number;
+            /**
+             * Spread Seconds
+             * @description Spread a launch evenly over this long.
+             * @default 0
+             */
+            spread_seconds?: number;
         };
         /** CampaignPage */
         CampaignPage: {
@@ -1025,6 +1431,74 @@ export interface components {
             limit: number;
             /** Offset */
             offset: number;
+        };
+        /** CampaignPerformance */
+        CampaignPerformance: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /** Name */
+            name: string;
+            /** Description */
+            description: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "draft" | "active" | "paused" | "completed" | "archived";
+            /** Publisher Id */
+            publisher_id: string | null;
+            /** Publisher Name */
+            publisher_name: string | null;
+            filters: components["schemas"]["AudienceFiltersView"];
+            /** Ttl Seconds */
+            ttl_seconds: number;
+            /**
+             * Urgency
+             * @enum {string}
+             */
+            urgency: "very-low" | "low" | "normal" | "high";
+            /** Timezone */
+            timezone: string | null;
+            caps: components["schemas"]["Caps"];
+            frequency_caps: components["schemas"]["FrequencyCaps"];
+            quiet_hours: components["schemas"]["QuietHours"] | null;
+            /** Rate Per Second */
+            rate_per_second: number;
+            /** Spread Seconds */
+            spread_seconds: number;
+            /**
+             * Creative Count
+             * @description Creatives that are not archived.
+             */
+            creative_count: number;
+            /** @description Null while ClickHouse is away. */
+            metrics: components["schemas"]["Metrics"] | null;
+        };
+        /** CampaignPerformancePage */
+        CampaignPerformancePage: {
+            /** Items */
+            items: components["schemas"]["CampaignPerformance"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+            /** @description Of all matches, if at most 3000. */
+            totals: components["schemas"]["Metrics"] | null;
         };
         /** CampaignStatusChange */
         CampaignStatusChange: {
@@ -1064,6 +1538,25 @@ export interface components {
              * @enum {string}
              */
             urgency?: "very-low" | "low" | "normal" | "high";
+            /**
+             * Timezone
+             * @description Of its caps' days and hours. Default: the system's.
+             */
+            timezone?: string | null;
+            /** @description Replaced as a whole. */
+            caps?: components["schemas"]["Caps"];
+            frequency_caps?: components["schemas"]["FrequencyCaps"];
+            quiet_hours?: components["schemas"]["QuietHours"] | null;
+            /**
+             * Rate Per Second
+             * @description Hold a launch to this. 0 is unlimited.
+             */
+            rate_per_second?: number;
+            /**
+             * Spread Seconds
+             * @description Spread a launch evenly over this long.
+             */
+            spread_seconds?: number;
         };
         /** CampaignView */
         CampaignView: {
@@ -1103,11 +1596,83 @@ export interface components {
              * @enum {string}
              */
             urgency: "very-low" | "low" | "normal" | "high";
+            /** Timezone */
+            timezone: string | null;
+            caps: components["schemas"]["Caps"];
+            frequency_caps: components["schemas"]["FrequencyCaps"];
+            quiet_hours: components["schemas"]["QuietHours"] | null;
+            /** Rate Per Second */
+            rate_per_second: number;
+            /** Spread Seconds */
+            spread_seconds: number;
             /**
              * Creative Count
              * @description Creatives that are not archived.
              */
             creative_count: number;
+        };
+        /**
+         * Caps
+         * @description Publisher, country and channel caps are per day. A listed one overrides the `each_` cap.
+         */
+        Caps: {
+            /**
+             * Total
+             * @description 0 is unlimited.
+             * @default 0
+             */
+            total?: number;
+            /**
+             * Daily
+             * @description 0 is unlimited.
+             * @default 0
+             */
+            daily?: number;
+            /**
+             * Hourly
+             * @description 0 is unlimited.
+             * @default 0
+             */
+            hourly?: number;
+            /**
+             * Each Publisher
+             * @description 0 is unlimited.
+             * @default 0
+             */
+            each_publisher?: number;
+            /**
+             * Each Country
+             * @description 0 is unlimited.
+             * @default 0
+             */
+            each_country?: number;
+            /**
+             * Each Channel
+             * @description 0 is unlimited.
+             * @default 0
+             */
+            each_channel?: number;
+            /**
+             * Publishers
+             * @default {}
+             */
+            publishers?: {
+                [key: string]: number;
+            };
+            /**
+             * Countries
+             * @default {}
+             */
+            countries?: {
+                [key: string]: number;
+            };
+            /**
+             * Channels
+             * @default {}
+             */
+            channels?: {
+                [key: string]: number;
+            };
         };
         /** CodeProof */
         CodeProof: {
@@ -1184,6 +1749,18 @@ export interface components {
              * @default 1
              */
             weight?: number;
+            /**
+             * Total Cap
+             * @description 0 is unlimited.
+             * @default 0
+             */
+            total_cap?: number;
+            /**
+             * Daily Cap
+             * @description 0 is unlimited.
+             * @default 0
+             */
+            daily_cap?: number;
             /** Valid From */
             valid_from?: string | null;
             /** Valid To */
@@ -1199,6 +1776,79 @@ export interface components {
             limit: number;
             /** Offset */
             offset: number;
+        };
+        /** CreativePerformance */
+        CreativePerformance: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /**
+             * Campaign Id
+             * Format: uuid
+             */
+            campaign_id: string;
+            /** Campaign Name */
+            campaign_name: string;
+            /** Name */
+            name: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "active" | "paused" | "archived";
+            /** Title */
+            title: string;
+            /** Body */
+            body: string;
+            /** Icon Url */
+            icon_url: string | null;
+            /** Image Url */
+            image_url: string | null;
+            /** Badge Url */
+            badge_url: string | null;
+            /** Target Url */
+            target_url: string;
+            /** Buttons */
+            buttons: components["schemas"]["ButtonView"][];
+            /** Vibration */
+            vibration: number[];
+            /** Weight */
+            weight: number;
+            /** Total Cap */
+            total_cap: number;
+            /** Daily Cap */
+            daily_cap: number;
+            /** Valid From */
+            valid_from: string | null;
+            /** Valid To */
+            valid_to: string | null;
+            /** @description Null while ClickHouse is away. */
+            metrics: components["schemas"]["Metrics"] | null;
+        };
+        /** CreativePerformancePage */
+        CreativePerformancePage: {
+            /** Items */
+            items: components["schemas"]["CreativePerformance"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+            /** @description Of all matches, if at most 3000. */
+            totals: components["schemas"]["Metrics"] | null;
         };
         /** CreativeStatusChange */
         CreativeStatusChange: {
@@ -1246,6 +1896,16 @@ export interface components {
              * @description Its share among the campaign's creatives.
              */
             weight?: number;
+            /**
+             * Total Cap
+             * @description 0 is unlimited.
+             */
+            total_cap?: number;
+            /**
+             * Daily Cap
+             * @description 0 is unlimited.
+             */
+            daily_cap?: number;
             /** Valid From */
             valid_from?: string | null;
             /** Valid To */
@@ -1300,6 +1960,10 @@ export interface components {
             vibration: number[];
             /** Weight */
             weight: number;
+            /** Total Cap */
+            total_cap: number;
+            /** Daily Cap */
+            daily_cap: number;
             /** Valid From */
             valid_from: string | null;
             /** Valid To */
@@ -1315,6 +1979,174 @@ export interface components {
             field: string;
             /** Message */
             message: string;
+        };
+        /**
+         * FrequencyCaps
+         * @description Pushes of this campaign to one subscriber.
+         */
+        FrequencyCaps: {
+            /**
+             * Daily
+             * @description 0 is unlimited.
+             * @default 0
+             */
+            daily?: number;
+            /**
+             * Total
+             * @description 0 is unlimited.
+             * @default 0
+             */
+            total?: number;
+        };
+        /** LaunchDetail */
+        LaunchDetail: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /** Number */
+            number: number;
+            /**
+             * Campaign Id
+             * Format: uuid
+             */
+            campaign_id: string;
+            /** Campaign Name */
+            campaign_name: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "pending" | "snapshotting" | "sending" | "paused" | "retrying" | "cancelling" | "completed" | "cancelled" | "failed";
+            /** Status Reason */
+            status_reason: string;
+            /** Audience Total */
+            audience_total: number | null;
+            /** Started At */
+            started_at: string | null;
+            /** Finished At */
+            finished_at: string | null;
+            /** Temporal Url */
+            temporal_url: string | null;
+            /** @description A few seconds behind. Null while ClickHouse is away. */
+            metrics: components["schemas"]["Metrics"] | null;
+        };
+        /** LaunchPage */
+        LaunchPage: {
+            /** Items */
+            items: components["schemas"]["LaunchView"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+        };
+        /** LaunchPerformance */
+        LaunchPerformance: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /** Number */
+            number: number;
+            /**
+             * Campaign Id
+             * Format: uuid
+             */
+            campaign_id: string;
+            /** Campaign Name */
+            campaign_name: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "pending" | "snapshotting" | "sending" | "paused" | "retrying" | "cancelling" | "completed" | "cancelled" | "failed";
+            /** Status Reason */
+            status_reason: string;
+            /** Audience Total */
+            audience_total: number | null;
+            /** Started At */
+            started_at: string | null;
+            /** Finished At */
+            finished_at: string | null;
+            /** @description Null while ClickHouse is away. */
+            metrics: components["schemas"]["Metrics"] | null;
+        };
+        /** LaunchPerformancePage */
+        LaunchPerformancePage: {
+            /** Items */
+            items: components["schemas"]["LaunchPerformance"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+            /** @description Of all matches, if at most 3000. */
+            totals: components["schemas"]["Metrics"] | null;
+        };
+        /** LaunchView */
+        LaunchView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /** Number */
+            number: number;
+            /**
+             * Campaign Id
+             * Format: uuid
+             */
+            campaign_id: string;
+            /** Campaign Name */
+            campaign_name: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "pending" | "snapshotting" | "sending" | "paused" | "retrying" | "cancelling" | "completed" | "cancelled" | "failed";
+            /** Status Reason */
+            status_reason: string;
+            /** Audience Total */
+            audience_total: number | null;
+            /** Started At */
+            started_at: string | null;
+            /** Finished At */
+            finished_at: string | null;
         };
         /** LinkProof */
         LinkProof: {
@@ -1458,6 +2290,50 @@ export interface components {
             /** Offset */
             offset: number;
         };
+        /** PublisherPerformance */
+        PublisherPerformance: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /** Name */
+            name: string;
+            /** Email */
+            email: string | null;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "active" | "paused" | "archived";
+            /** Source Count */
+            source_count: number;
+            /** @description Null while ClickHouse is away. */
+            metrics: components["schemas"]["Metrics"] | null;
+        };
+        /** PublisherPerformancePage */
+        PublisherPerformancePage: {
+            /** Items */
+            items: components["schemas"]["PublisherPerformance"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+            /** @description Of all matches, if at most 3000. */
+            totals: components["schemas"]["Metrics"] | null;
+        };
         /** PublisherStatusChange */
         PublisherStatusChange: {
             /** Ids */
@@ -1508,6 +2384,28 @@ export interface components {
             status: "active" | "paused" | "archived";
             /** Source Count */
             source_count: number;
+        };
+        /**
+         * QuietHours
+         * @description From `start` until `end` nobody is pushed: first attempts are skipped, and retries wait.
+         */
+        QuietHours: {
+            /**
+             * Start
+             * Format: time
+             */
+            start: string;
+            /**
+             * End
+             * Format: time
+             */
+            end: string;
+            /**
+             * Zone
+             * @default subscriber
+             * @enum {string}
+             */
+            zone?: "subscriber" | "campaign";
         };
         /** RefreshProof */
         RefreshProof: {
@@ -1658,6 +2556,14 @@ export interface components {
             /** Token5 */
             token5?: string | null;
         };
+        /** Scaling */
+        Scaling: {
+            /**
+             * Percent
+             * @description 20 raises the caps by a fifth, and -50 halves them.
+             */
+            percent: number;
+        };
         /** SettingsView */
         SettingsView: {
             /**
@@ -1672,11 +2578,37 @@ export interface components {
              */
             default_timezone: string;
             /**
+             * Subscriber Daily Cap
+             * @description Pushes to a subscriber in its own day, across campaigns. 0 is unlimited.
+             * @default 3
+             */
+            subscriber_daily_cap: number;
+            /**
+             * Subscriber Gap Minutes
+             * @description Least time between a subscriber's pushes.
+             * @default 0
+             */
+            subscriber_gap_minutes: number;
+            /**
+             * Provider Rate Limits
+             * @description Pushes a second to each host of a push service, from all senders. 0 is unlimited.
+             * @default {}
+             */
+            provider_rate_limits: {
+                [key: string]: number;
+            };
+            /**
              * Simulated
              * @description True in the demo, whose subscribers and traffic are made up.
              * @default false
              */
             simulated: boolean;
+            /**
+             * Sending Paused
+             * @description The switch that holds every launch.
+             * @default false
+             */
+            sending_paused: boolean;
             /** Public Url */
             public_url: string;
             /** Temporal Web Url */
@@ -1753,6 +2685,81 @@ export interface components {
             limit: number;
             /** Offset */
             offset: number;
+        };
+        /** SourcePerformance */
+        SourcePerformance: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /** Name */
+            name: string;
+            /** Slug */
+            slug: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "active" | "paused" | "archived";
+            /**
+             * Public Key
+             * @description Names the source in its snippet. It never changes.
+             */
+            public_key: string;
+            /**
+             * Publisher Id
+             * Format: uuid
+             */
+            publisher_id: string;
+            /** Publisher Name */
+            publisher_name: string;
+            /**
+             * Vapid Key Id
+             * Format: uuid
+             */
+            vapid_key_id: string;
+            /** Vapid Key Name */
+            vapid_key_name: string;
+            /** Channel */
+            channel: string;
+            /** Subid Template */
+            subid_template: string;
+            /** Domain Allowlist */
+            domain_allowlist: string[];
+            /** Default Language */
+            default_language: string;
+            /** Default Timezone */
+            default_timezone: string;
+            /** Post Subscribe Redirect Url */
+            post_subscribe_redirect_url: string | null;
+            /** Post Denied Redirect Url */
+            post_denied_redirect_url: string | null;
+            /** @description Null while ClickHouse is away. */
+            metrics: components["schemas"]["Metrics"] | null;
+        };
+        /** SourcePerformancePage */
+        SourcePerformancePage: {
+            /** Items */
+            items: components["schemas"]["SourcePerformance"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+            /** @description Of all matches, if at most 3000. */
+            totals: components["schemas"]["Metrics"] | null;
         };
         /** SourceStatusChange */
         SourceStatusChange: {
@@ -2074,6 +3081,23 @@ export interface components {
              * @description The time zone that reports start in.
              */
             default_timezone?: string;
+            /**
+             * Subscriber Daily Cap
+             * @description Pushes to a subscriber in its own day, across campaigns. 0 is unlimited.
+             */
+            subscriber_daily_cap?: number;
+            /**
+             * Subscriber Gap Minutes
+             * @description Least time between a subscriber's pushes.
+             */
+            subscriber_gap_minutes?: number;
+            /**
+             * Provider Rate Limits
+             * @description Pushes a second to each host of a push service, from all senders. 0 is unlimited.
+             */
+            provider_rate_limits?: {
+                [key: string]: number;
+            };
         };
         /** TimelineEntry */
         TimelineEntry: {
@@ -2616,7 +3640,7 @@ export interface operations {
                 status?: ("draft" | "active" | "paused" | "completed" | "archived")[];
                 publisher_id?: string[];
                 /** @description A field, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "description" | "-description" | "status" | "-status" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "ttl_seconds" | "-ttl_seconds" | "urgency" | "-urgency" | "creative_count" | "-creative_count";
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "description" | "-description" | "status" | "-status" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "ttl_seconds" | "-ttl_seconds" | "urgency" | "-urgency" | "timezone" | "-timezone" | "rate_per_second" | "-rate_per_second" | "spread_seconds" | "-spread_seconds" | "creative_count" | "-creative_count";
                 limit?: number;
                 offset?: number;
             };
@@ -2692,8 +3716,8 @@ export interface operations {
                 status?: ("draft" | "active" | "paused" | "completed" | "archived")[];
                 publisher_id?: string[];
                 /** @description A field, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "description" | "-description" | "status" | "-status" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "ttl_seconds" | "-ttl_seconds" | "urgency" | "-urgency" | "creative_count" | "-creative_count";
-                columns?: ("id" | "created_at" | "updated_at" | "name" | "description" | "status" | "publisher_id" | "publisher_name" | "filters" | "ttl_seconds" | "urgency" | "creative_count")[];
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "description" | "-description" | "status" | "-status" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "ttl_seconds" | "-ttl_seconds" | "urgency" | "-urgency" | "timezone" | "-timezone" | "rate_per_second" | "-rate_per_second" | "spread_seconds" | "-spread_seconds" | "creative_count" | "-creative_count";
+                columns?: ("id" | "created_at" | "updated_at" | "name" | "description" | "status" | "publisher_id" | "publisher_name" | "filters" | "ttl_seconds" | "urgency" | "timezone" | "caps" | "frequency_caps" | "quiet_hours" | "rate_per_second" | "spread_seconds" | "creative_count")[];
             };
             header?: never;
             path?: never;
@@ -2915,6 +3939,41 @@ export interface operations {
             };
         };
     };
+    scale_campaign: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Scaling"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CampaignView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
     list_creatives: {
         parameters: {
             query?: {
@@ -2928,7 +3987,7 @@ export interface operations {
                 status?: ("active" | "paused" | "archived")[];
                 campaign_id?: string[];
                 /** @description A field, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "name" | "-name" | "status" | "-status" | "title" | "-title" | "body" | "-body" | "icon_url" | "-icon_url" | "image_url" | "-image_url" | "badge_url" | "-badge_url" | "target_url" | "-target_url" | "weight" | "-weight" | "valid_from" | "-valid_from" | "valid_to" | "-valid_to";
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "name" | "-name" | "status" | "-status" | "title" | "-title" | "body" | "-body" | "icon_url" | "-icon_url" | "image_url" | "-image_url" | "badge_url" | "-badge_url" | "target_url" | "-target_url" | "weight" | "-weight" | "total_cap" | "-total_cap" | "daily_cap" | "-daily_cap" | "valid_from" | "-valid_from" | "valid_to" | "-valid_to";
                 limit?: number;
                 offset?: number;
             };
@@ -3004,8 +4063,8 @@ export interface operations {
                 status?: ("active" | "paused" | "archived")[];
                 campaign_id?: string[];
                 /** @description A field, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "name" | "-name" | "status" | "-status" | "title" | "-title" | "body" | "-body" | "icon_url" | "-icon_url" | "image_url" | "-image_url" | "badge_url" | "-badge_url" | "target_url" | "-target_url" | "weight" | "-weight" | "valid_from" | "-valid_from" | "valid_to" | "-valid_to";
-                columns?: ("id" | "created_at" | "updated_at" | "campaign_id" | "campaign_name" | "name" | "status" | "title" | "body" | "icon_url" | "image_url" | "badge_url" | "target_url" | "buttons" | "vibration" | "weight" | "valid_from" | "valid_to")[];
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "name" | "-name" | "status" | "-status" | "title" | "-title" | "body" | "-body" | "icon_url" | "-icon_url" | "image_url" | "-image_url" | "badge_url" | "-badge_url" | "target_url" | "-target_url" | "weight" | "-weight" | "total_cap" | "-total_cap" | "daily_cap" | "-daily_cap" | "valid_from" | "-valid_from" | "valid_to" | "-valid_to";
+                columns?: ("id" | "created_at" | "updated_at" | "campaign_id" | "campaign_name" | "name" | "status" | "title" | "body" | "icon_url" | "image_url" | "badge_url" | "target_url" | "buttons" | "vibration" | "weight" | "total_cap" | "daily_cap" | "valid_from" | "valid_to")[];
             };
             header?: never;
             path?: never;
@@ -3157,6 +4216,813 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_launches: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                status?: ("pending" | "snapshotting" | "sending" | "paused" | "retrying" | "cancelling" | "completed" | "cancelled" | "failed")[];
+                campaign_id?: string[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "number" | "-number" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "status" | "-status" | "status_reason" | "-status_reason" | "audience_total" | "-audience_total" | "started_at" | "-started_at" | "finished_at" | "-finished_at";
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LaunchPage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_launches: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                status?: ("pending" | "snapshotting" | "sending" | "paused" | "retrying" | "cancelling" | "completed" | "cancelled" | "failed")[];
+                campaign_id?: string[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "number" | "-number" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "status" | "-status" | "status_reason" | "-status_reason" | "audience_total" | "-audience_total" | "started_at" | "-started_at" | "finished_at" | "-finished_at";
+                columns?: ("id" | "created_at" | "updated_at" | "number" | "campaign_id" | "campaign_name" | "status" | "status_reason" | "audience_total" | "started_at" | "finished_at")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_launch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LaunchDetail"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    start_launch: {
+        parameters: {
+            query?: never;
+            header?: {
+                "idempotency-key"?: string | null;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LaunchDetail"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    pause_launch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LaunchDetail"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    resume_launch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LaunchDetail"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    cancel_launch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LaunchDetail"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    pause_all_sending: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SettingsView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    resume_all_sending: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SettingsView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_campaigns_performance: {
+        parameters: {
+            query?: {
+                /** @description Inclusive. Default: from the start. */
+                from?: string | null;
+                /** @description Inclusive. Default: until now. */
+                to?: string | null;
+                /** @description Of the days and hours. Default: the system setting. */
+                timezone?: string;
+                /** @description Leaves out the quarter hours that begin at or after this moment. */
+                before?: string;
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                status?: ("draft" | "active" | "paused" | "completed" | "archived")[];
+                publisher_id?: string[];
+                /** @description A field or a metric, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "description" | "-description" | "status" | "-status" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "ttl_seconds" | "-ttl_seconds" | "urgency" | "-urgency" | "timezone" | "-timezone" | "rate_per_second" | "-rate_per_second" | "spread_seconds" | "-spread_seconds" | "creative_count" | "-creative_count" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed";
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CampaignPerformancePage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_campaigns_performance: {
+        parameters: {
+            query?: {
+                /** @description Inclusive. Default: from the start. */
+                from?: string | null;
+                /** @description Inclusive. Default: until now. */
+                to?: string | null;
+                /** @description Of the days and hours. Default: the system setting. */
+                timezone?: string;
+                /** @description Leaves out the quarter hours that begin at or after this moment. */
+                before?: string;
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                status?: ("draft" | "active" | "paused" | "completed" | "archived")[];
+                publisher_id?: string[];
+                /** @description A field or a metric, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "description" | "-description" | "status" | "-status" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "ttl_seconds" | "-ttl_seconds" | "urgency" | "-urgency" | "timezone" | "-timezone" | "rate_per_second" | "-rate_per_second" | "spread_seconds" | "-spread_seconds" | "creative_count" | "-creative_count" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed";
+                columns?: ("id" | "created_at" | "updated_at" | "name" | "description" | "status" | "publisher_id" | "publisher_name" | "filters" | "ttl_seconds" | "urgency" | "timezone" | "caps" | "frequency_caps" | "quiet_hours" | "rate_per_second" | "spread_seconds" | "creative_count" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "impressions" | "clicks" | "closes" | "fallbacks" | "ctr" | "subscribed" | "unique_subscribed" | "unsubscribed")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_creatives_performance: {
+        parameters: {
+            query?: {
+                /** @description Inclusive. Default: from the start. */
+                from?: string | null;
+                /** @description Inclusive. Default: until now. */
+                to?: string | null;
+                /** @description Of the days and hours. Default: the system setting. */
+                timezone?: string;
+                /** @description Leaves out the quarter hours that begin at or after this moment. */
+                before?: string;
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                status?: ("active" | "paused" | "archived")[];
+                campaign_id?: string[];
+                /** @description A field or a metric, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "name" | "-name" | "status" | "-status" | "title" | "-title" | "body" | "-body" | "icon_url" | "-icon_url" | "image_url" | "-image_url" | "badge_url" | "-badge_url" | "target_url" | "-target_url" | "weight" | "-weight" | "total_cap" | "-total_cap" | "daily_cap" | "-daily_cap" | "valid_from" | "-valid_from" | "valid_to" | "-valid_to" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed";
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CreativePerformancePage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_creatives_performance: {
+        parameters: {
+            query?: {
+                /** @description Inclusive. Default: from the start. */
+                from?: string | null;
+                /** @description Inclusive. Default: until now. */
+                to?: string | null;
+                /** @description Of the days and hours. Default: the system setting. */
+                timezone?: string;
+                /** @description Leaves out the quarter hours that begin at or after this moment. */
+                before?: string;
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                status?: ("active" | "paused" | "archived")[];
+                campaign_id?: string[];
+                /** @description A field or a metric, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "name" | "-name" | "status" | "-status" | "title" | "-title" | "body" | "-body" | "icon_url" | "-icon_url" | "image_url" | "-image_url" | "badge_url" | "-badge_url" | "target_url" | "-target_url" | "weight" | "-weight" | "total_cap" | "-total_cap" | "daily_cap" | "-daily_cap" | "valid_from" | "-valid_from" | "valid_to" | "-valid_to" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed";
+                columns?: ("id" | "created_at" | "updated_at" | "campaign_id" | "campaign_name" | "name" | "status" | "title" | "body" | "icon_url" | "image_url" | "badge_url" | "target_url" | "buttons" | "vibration" | "weight" | "total_cap" | "daily_cap" | "valid_from" | "valid_to" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "impressions" | "clicks" | "closes" | "fallbacks" | "ctr" | "subscribed" | "unique_subscribed" | "unsubscribed")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_launches_performance: {
+        parameters: {
+            query?: {
+                /** @description Inclusive. Default: from the start. */
+                from?: string | null;
+                /** @description Inclusive. Default: until now. */
+                to?: string | null;
+                /** @description Of the days and hours. Default: the system setting. */
+                timezone?: string;
+                /** @description Leaves out the quarter hours that begin at or after this moment. */
+                before?: string;
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                status?: ("pending" | "snapshotting" | "sending" | "paused" | "retrying" | "cancelling" | "completed" | "cancelled" | "failed")[];
+                campaign_id?: string[];
+                /** @description A field or a metric, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "number" | "-number" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "status" | "-status" | "status_reason" | "-status_reason" | "audience_total" | "-audience_total" | "started_at" | "-started_at" | "finished_at" | "-finished_at" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed";
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LaunchPerformancePage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_launches_performance: {
+        parameters: {
+            query?: {
+                /** @description Inclusive. Default: from the start. */
+                from?: string | null;
+                /** @description Inclusive. Default: until now. */
+                to?: string | null;
+                /** @description Of the days and hours. Default: the system setting. */
+                timezone?: string;
+                /** @description Leaves out the quarter hours that begin at or after this moment. */
+                before?: string;
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                status?: ("pending" | "snapshotting" | "sending" | "paused" | "retrying" | "cancelling" | "completed" | "cancelled" | "failed")[];
+                campaign_id?: string[];
+                /** @description A field or a metric, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "number" | "-number" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "status" | "-status" | "status_reason" | "-status_reason" | "audience_total" | "-audience_total" | "started_at" | "-started_at" | "finished_at" | "-finished_at" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed";
+                columns?: ("id" | "created_at" | "updated_at" | "number" | "campaign_id" | "campaign_name" | "status" | "status_reason" | "audience_total" | "started_at" | "finished_at" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "impressions" | "clicks" | "closes" | "fallbacks" | "ctr" | "subscribed" | "unique_subscribed" | "unsubscribed")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_publishers_performance: {
+        parameters: {
+            query?: {
+                /** @description Inclusive. Default: from the start. */
+                from?: string | null;
+                /** @description Inclusive. Default: until now. */
+                to?: string | null;
+                /** @description Of the days and hours. Default: the system setting. */
+                timezone?: string;
+                /** @description Leaves out the quarter hours that begin at or after this moment. */
+                before?: string;
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                status?: ("active" | "paused" | "archived")[];
+                /** @description A field or a metric, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "email" | "-email" | "status" | "-status" | "source_count" | "-source_count" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed";
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PublisherPerformancePage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_publishers_performance: {
+        parameters: {
+            query?: {
+                /** @description Inclusive. Default: from the start. */
+                from?: string | null;
+                /** @description Inclusive. Default: until now. */
+                to?: string | null;
+                /** @description Of the days and hours. Default: the system setting. */
+                timezone?: string;
+                /** @description Leaves out the quarter hours that begin at or after this moment. */
+                before?: string;
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                status?: ("active" | "paused" | "archived")[];
+                /** @description A field or a metric, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "email" | "-email" | "status" | "-status" | "source_count" | "-source_count" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed";
+                columns?: ("id" | "created_at" | "updated_at" | "name" | "email" | "status" | "source_count" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "impressions" | "clicks" | "closes" | "fallbacks" | "ctr" | "subscribed" | "unique_subscribed" | "unsubscribed")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_sources_performance: {
+        parameters: {
+            query?: {
+                /** @description Inclusive. Default: from the start. */
+                from?: string | null;
+                /** @description Inclusive. Default: until now. */
+                to?: string | null;
+                /** @description Of the days and hours. Default: the system setting. */
+                timezone?: string;
+                /** @description Leaves out the quarter hours that begin at or after this moment. */
+                before?: string;
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                status?: ("active" | "paused" | "archived")[];
+                publisher_id?: string[];
+                vapid_key_id?: string[];
+                channel?: string[];
+                /** @description A field or a metric, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "slug" | "-slug" | "status" | "-status" | "public_key" | "-public_key" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "vapid_key_id" | "-vapid_key_id" | "vapid_key_name" | "-vapid_key_name" | "channel" | "-channel" | "subid_template" | "-subid_template" | "default_language" | "-default_language" | "default_timezone" | "-default_timezone" | "post_subscribe_redirect_url" | "-post_subscribe_redirect_url" | "post_denied_redirect_url" | "-post_denied_redirect_url" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed";
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SourcePerformancePage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_sources_performance: {
+        parameters: {
+            query?: {
+                /** @description Inclusive. Default: from the start. */
+                from?: string | null;
+                /** @description Inclusive. Default: until now. */
+                to?: string | null;
+                /** @description Of the days and hours. Default: the system setting. */
+                timezone?: string;
+                /** @description Leaves out the quarter hours that begin at or after this moment. */
+                before?: string;
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                status?: ("active" | "paused" | "archived")[];
+                publisher_id?: string[];
+                vapid_key_id?: string[];
+                channel?: string[];
+                /** @description A field or a metric, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "slug" | "-slug" | "status" | "-status" | "public_key" | "-public_key" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "vapid_key_id" | "-vapid_key_id" | "vapid_key_name" | "-vapid_key_name" | "channel" | "-channel" | "subid_template" | "-subid_template" | "default_language" | "-default_language" | "default_timezone" | "-default_timezone" | "post_subscribe_redirect_url" | "-post_subscribe_redirect_url" | "post_denied_redirect_url" | "-post_denied_redirect_url" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed";
+                columns?: ("id" | "created_at" | "updated_at" | "name" | "slug" | "status" | "public_key" | "publisher_id" | "publisher_name" | "vapid_key_id" | "vapid_key_name" | "channel" | "subid_template" | "domain_allowlist" | "default_language" | "default_timezone" | "post_subscribe_redirect_url" | "post_denied_redirect_url" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "impressions" | "clicks" | "closes" | "fallbacks" | "ctr" | "subscribed" | "unique_subscribed" | "unsubscribed")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
                 };
             };
         };
@@ -3408,14 +5274,16 @@ export interface operations {
     get_report: {
         parameters: {
             query?: {
-                /** @description Repeat it, or separate with commas. */
-                group_by?: ("day" | "hour" | "campaign" | "creative" | "launch" | "source" | "publisher" | "channel" | "subid" | "country" | "device" | "platform" | "browser" | "provider" | "reason" | "token1" | "token2" | "token3" | "token4" | "token5")[];
                 /** @description Inclusive. Default: from the start. */
                 from?: string | null;
                 /** @description Inclusive. Default: until now. */
                 to?: string | null;
                 /** @description Of the days and hours. Default: the system setting. */
                 timezone?: string;
+                /** @description Leaves out the quarter hours that begin at or after this moment. */
+                before?: string;
+                /** @description Repeat it, or separate with commas. */
+                group_by?: ("day" | "hour" | "campaign" | "creative" | "launch" | "source" | "publisher" | "channel" | "subid" | "country" | "device" | "platform" | "browser" | "provider" | "reason" | "token1" | "token2" | "token3" | "token4" | "token5")[];
                 /** @description A metric or a grouping, with `-` in front for descending order. */
                 sort?: string;
                 campaign_id?: string[];
@@ -3468,14 +5336,16 @@ export interface operations {
     export_report: {
         parameters: {
             query?: {
-                /** @description Repeat it, or separate with commas. */
-                group_by?: ("day" | "hour" | "campaign" | "creative" | "launch" | "source" | "publisher" | "channel" | "subid" | "country" | "device" | "platform" | "browser" | "provider" | "reason" | "token1" | "token2" | "token3" | "token4" | "token5")[];
                 /** @description Inclusive. Default: from the start. */
                 from?: string | null;
                 /** @description Inclusive. Default: until now. */
                 to?: string | null;
                 /** @description Of the days and hours. Default: the system setting. */
                 timezone?: string;
+                /** @description Leaves out the quarter hours that begin at or after this moment. */
+                before?: string;
+                /** @description Repeat it, or separate with commas. */
+                group_by?: ("day" | "hour" | "campaign" | "creative" | "launch" | "source" | "publisher" | "channel" | "subid" | "country" | "device" | "platform" | "browser" | "provider" | "reason" | "token1" | "token2" | "token3" | "token4" | "token5")[];
                 /** @description A metric or a grouping, with `-` in front for descending order. */
                 sort?: string;
                 campaign_id?: string[];

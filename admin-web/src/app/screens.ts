@@ -1,13 +1,16 @@
 /** Every screen. The router, the navigation, the command palette and the G shortcuts all read this list. */
 import {
   Building2,
+  ChartColumn,
   Globe,
   KeyRound,
   Megaphone,
   MessageSquareText,
+  Rocket,
   ScrollText,
   Settings,
   UserCog,
+  Users,
   LayoutDashboard,
   type LucideIcon,
 } from "lucide-react";
@@ -34,12 +37,17 @@ function screen(path: string, permission: Permission, load: Load, entry?: Entry)
 // prettier-ignore
 export const SCREENS = [
   screen("/", "reports:read", () => import("@/features/dashboard/page"), { group: "Overview", title: "Dashboard", icon: LayoutDashboard, key: "d" }),
+  screen("/reports", "reports:read", () => import("@/features/reports/page"), { group: "Overview", title: "Reports", icon: ChartColumn, key: "r" }),
   screen("/campaigns", "campaigns:read", () => import("@/features/campaigns/list-page"), { group: "Advertising", title: "Campaigns", icon: Megaphone, key: "c" }),
   screen("/campaigns/:id/:tab?", "campaigns:read", () => import("@/features/campaigns/workspace-page")),
   screen("/creatives", "campaigns:read", () => import("@/features/creatives/list-page"), { group: "Advertising", title: "Creatives", icon: MessageSquareText, key: "e" }),
+  screen("/launches", "launches:read", () => import("@/features/launches/list-page"), { group: "Advertising", title: "Launches", icon: Rocket, key: "l" }),
+  screen("/launches/:id", "launches:read", () => import("@/features/launches/detail-page")),
   screen("/sources", "sources:read", () => import("@/features/sources/list-page"), { group: "Audience", title: "Sources", icon: Globe, key: "s" }),
   screen("/sources/:id/:tab?", "sources:read", () => import("@/features/sources/detail-page")),
   screen("/publishers", "publishers:read", () => import("@/features/publishers/list-page"), { group: "Audience", title: "Publishers", icon: Building2, key: "p" }),
+  screen("/subscribers", "subscribers:read", () => import("@/features/subscribers/list-page"), { group: "Audience", title: "Subscribers", icon: Users, key: "u" }),
+  screen("/subscribers/:id", "subscribers:read", () => import("@/features/subscribers/detail-page")),
   screen("/vapid-keys", "vapid_keys:read", () => import("@/features/vapid-keys/list-page"), { group: "System", title: "VAPID keys", icon: KeyRound }),
   screen("/users", "users:manage", () => import("@/features/users/list-page"), { group: "System", title: "Users and roles", icon: UserCog }),
   screen("/audit-log", "audit:read", () => import("@/features/audit/list-page"), { group: "System", title: "Audit log", icon: ScrollText, key: "a" }),

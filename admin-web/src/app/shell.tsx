@@ -3,6 +3,7 @@ import { lazy, Suspense, useEffect, useState } from "react";
 import { Navigate, Route, Routes, useLocation } from "react-router";
 import { useCan } from "@/api/session";
 import { useSettings } from "@/api/settings";
+import { SendingNotice } from "@/features/launches/sending-notice";
 import { Page } from "@/kit/page";
 import { Empty, Failure } from "@/kit/states";
 import { ZoneProvider } from "@/kit/time/zone";
@@ -41,6 +42,7 @@ export function Shell() {
         <IconButton label="Search" icon={Search} className="ml-auto" onClick={() => show("palette")} />
       </header>
       <main id="screen" tabIndex={-1} className="outline-none">
+        <SendingNotice />
         <ConnectionNotice />
         {settings.data ? (
           <ZoneProvider fallback={settings.data.default_timezone}>

@@ -21,6 +21,9 @@ export const counted = (count: number, noun: string, plural = `${noun}s`) =>
   `${formatCount(count)} ${count === 1 ? noun : plural}`;
 
 const SPELLINGS: Record<string, string> = {
+  fcm: "FCM",
+  wns: "WNS",
+  http: "HTTP",
   id: "ID",
   ids: "IDs",
   ios: "iOS",

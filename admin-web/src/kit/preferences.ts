@@ -9,12 +9,13 @@ interface Preferences {
   /** The last date range and time zone chosen, which screens start with. */
   range: string;
   timezone?: string;
+  reportChart: boolean;
   /** By table, the columns last chosen. */
   columns: Record<string, string[] | undefined>;
 }
 
 export const usePreferences = create<Preferences>()(
-  persist((): Preferences => ({ theme: "system", range: "7d", columns: {} }), {
+  persist((): Preferences => ({ theme: "system", range: "7d", reportChart: true, columns: {} }), {
     name: "pushbooster.preferences",
   }),
 );

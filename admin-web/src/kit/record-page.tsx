@@ -10,20 +10,20 @@ import { ButtonLink } from "./ui/button";
 
 interface RecordPageProps<Name extends ResourceName> {
   resource: Resource<Name>;
-  refreshSeconds?: (record: RowOf<Name>) => number;
+
   children: (record: RowOf<Name>, parent: { title: string; to: string }) => ReactNode;
 }
 
 /** Loads the record that the address's `:id` names. */
 export function RecordPage<Name extends ResourceName>({
   resource,
-  refreshSeconds = () => 60,
+
   children,
 }: RecordPageProps<Name>) {
   const { id = "" } = useParams();
   const query = useQuery({
     ...recordQuery(resource.name, id),
-    refetchInterval: ({ state }) => !!state.data && refreshSeconds(state.data) * 1000,
+    refetchInterval: 30_000,
   });
   const parent = { title: humanize(pluralOf(resource)), to: `/${resource.name}` };
   // The key keeps one record's unsaved form from being carried over to the next.

@@ -51,7 +51,7 @@ const ACTIONS = optionsOf(
   "delete",
   "archive",
   "clone",
-  "launch",
+  "start",
   "pause",
   "resume",
   "cancel",

@@ -1,5 +1,7 @@
 import { Pencil } from "lucide-react";
 import { PUBLISHERS } from "@/features/publishers/resource";
+import { DELIVERY_METRIC_IDS } from "@/features/reports/metrics";
+import { PerformanceTable } from "@/features/reports/performance-table";
 import { Editor } from "@/kit/form/editor";
 import { FieldGroup } from "@/kit/form/field";
 import { TextField } from "@/kit/form/fields";
@@ -9,7 +11,7 @@ import { Page } from "@/kit/page";
 import { oneOf, recordsOf } from "@/kit/pickers/choices";
 import { deleteAction } from "@/kit/resource";
 import { columnsFor } from "@/kit/table/columns";
-import { ResourceTable } from "@/kit/table/resource-table";
+import { RangePicker } from "@/kit/time/range-picker";
 import { CAMPAIGN_STATUS_ACTIONS, CLONE } from "./actions";
 import { AudienceFields, EVERYONE } from "./audience";
 import { CAMPAIGNS, type Campaign } from "./resource";
@@ -37,10 +39,20 @@ const FILTERS = [
 
 export default function CampaignsPage() {
   return (
-    <Page title="Campaigns" actions={<NewButton resource={CAMPAIGNS} />}>
-      <ResourceTable
+    <Page
+      title="Campaigns"
+      actions={
+        <>
+          <RangePicker />
+          <NewButton resource={CAMPAIGNS} />
+        </>
+      }
+    >
+      <PerformanceTable
         resource={CAMPAIGNS}
         columns={COLUMNS}
+        metrics={["sent", "success", "impressions", "clicks", "ctr"]}
+        offered={DELIVERY_METRIC_IDS}
         filters={FILTERS}
         rowActions={[
           {

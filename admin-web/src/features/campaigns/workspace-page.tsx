@@ -1,20 +1,26 @@
 import { AuditTable } from "@/features/audit/audit-table";
 import { CreativesTable } from "@/features/creatives/table";
+import { LaunchesTable } from "@/features/launches/table";
 import { ActionMenu } from "@/kit/actions/action-menu";
 import { Page, Tabs, type Tab } from "@/kit/page";
 import { RecordPage } from "@/kit/record-page";
 import { forOne } from "@/kit/resource";
+import { RangePicker } from "@/kit/time/range-picker";
 import { StatusBadge } from "@/kit/ui/badge";
 import { CAMPAIGN_STATUS_ACTIONS, CLONE } from "./actions";
+import { LaunchButton } from "./launch-button";
+import { OverviewTab } from "./overview-tab";
 import { CAMPAIGNS, type Campaign } from "./resource";
 import { SettingsTab } from "./settings-tab";
 
 const TABS: Tab<{ campaign: Campaign }>[] = [
+  { path: "", title: "Overview", view: OverviewTab },
   {
     path: "creatives",
     title: "Creatives",
     view: ({ campaign }) => <CreativesTable campaignId={campaign.id} />,
   },
+  { path: "launches", title: "Launches", view: ({ campaign }) => <LaunchesTable campaignId={campaign.id} /> },
   { path: "settings", title: "Settings", view: SettingsTab },
   {
     path: "history",
@@ -33,11 +39,15 @@ export default function WorkspacePage() {
           parent={parent}
           badge={<StatusBadge status={campaign.status} />}
           actions={
-            <ActionMenu
-              label="Campaign actions"
-              actions={[CLONE, ...CAMPAIGN_STATUS_ACTIONS.map(forOne)]}
-              subject={campaign}
-            />
+            <>
+              <RangePicker />
+              <LaunchButton campaign={campaign} />
+              <ActionMenu
+                label="Campaign actions"
+                actions={[CLONE, ...CAMPAIGN_STATUS_ACTIONS.map(forOne)]}
+                subject={campaign}
+              />
+            </>
           }
         >
           <Tabs base={CAMPAIGNS.link(campaign)} tabs={TABS} props={{ campaign }} />

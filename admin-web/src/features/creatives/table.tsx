@@ -1,13 +1,15 @@
 import { Copy } from "lucide-react";
 import { createRecord } from "@/api/resources";
 import { CAMPAIGNS } from "@/features/campaigns/resource";
+import { DELIVERY_METRIC_IDS } from "@/features/reports/metrics";
+import { PerformanceTable } from "@/features/reports/performance-table";
 import type { Action } from "@/kit/actions/action";
 import { valuesFrom } from "@/kit/form/editor";
 import { NewButton } from "@/kit/new-button";
 import { oneOf, recordsOf } from "@/kit/pickers/choices";
 import { ACTIVATE, archive, deleteAction, editAction, editLink, PAUSE, statusActions } from "@/kit/resource";
 import { columnsFor } from "@/kit/table/columns";
-import { ResourceTable } from "@/kit/table/resource-table";
+
 import { TextLink } from "@/kit/ui/button";
 import { BLANK_CREATIVE, CreativeEditor } from "./editor";
 import { Picture } from "./picture";
@@ -68,12 +70,14 @@ const STATUS_ACTIONS = statusActions(CREATIVES, [
 export function CreativesTable({ campaignId }: { campaignId?: string }) {
   return (
     <>
-      <ResourceTable
+      <PerformanceTable
         resource={CREATIVES}
         columns={COLUMNS.filter(({ id }) => !campaignId || id !== "campaign_name")}
         filters={campaignId ? [STATUS_FILTER] : [STATUS_FILTER, CAMPAIGN_FILTER]}
         scope={campaignId ? { campaign_id: [campaignId] } : undefined}
         tools={campaignId && <NewButton resource={CREATIVES} size="small" />}
+        metrics={["sent", "impressions", "clicks", "ctr"]}
+        offered={DELIVERY_METRIC_IDS}
         rowActions={ROW_ACTIONS}
         bulkActions={STATUS_ACTIONS}
         empty="A creative is the notification that subscribers see. A campaign needs an active one to launch."

@@ -1,4 +1,31 @@
+import { useList } from "@/api/resources";
+import { RunningLaunches } from "@/features/launches/running";
+import { Funnel } from "@/features/reports/funnel";
+import { Ranking } from "@/features/reports/ranking";
+import { Trends } from "@/features/reports/trends";
 import { Page } from "@/kit/page";
-export default function Dashboard() {
-  return <Page title="Dashboard">{null}</Page>;
+import { RangePicker } from "@/kit/time/range-picker";
+import { SetupGuide } from "./setup-guide";
+
+export default function DashboardPage() {
+  const neverLaunched = useList("launches", { limit: 1 }).data?.total === 0;
+  return (
+    <Page title="Dashboard" actions={<RangePicker />}>
+      {neverLaunched ? <SetupGuide /> : <RunningLaunches most={4} />}
+      <div className="grid grid-cols-1 gap-3 xl:grid-cols-3">
+        <Trends
+          metrics={["sent", "impressions", "clicks", "ctr", "subscribed", "unsubscribed"]}
+          className="xl:col-span-2"
+        />
+        <Funnel />
+        {!neverLaunched && (
+          <>
+            <Ranking title="Top ads" by={["campaign", "creative"]} metrics={["clicks", "ctr"]} />
+            <Ranking title="Top sources" by={["source", "publisher"]} metrics={["subscribed", "ctr"]} />
+            <Ranking title="Top segments" by={["country", "device", "browser"]} metrics={["clicks", "ctr"]} />
+          </>
+        )}
+      </div>
+    </Page>
+  );
 }

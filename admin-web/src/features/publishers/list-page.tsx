@@ -1,4 +1,5 @@
 import type { RowOf } from "@/api/resources";
+import { PerformanceTable } from "@/features/reports/performance-table";
 import { Editor } from "@/kit/form/editor";
 import { TextField } from "@/kit/form/fields";
 import { required } from "@/kit/form/form";
@@ -7,7 +8,7 @@ import { Page } from "@/kit/page";
 import { oneOf } from "@/kit/pickers/choices";
 import { ACTIVATE, archive, deleteAction, editAction, editLink, PAUSE, statusActions } from "@/kit/resource";
 import { columnsFor } from "@/kit/table/columns";
-import { ResourceTable } from "@/kit/table/resource-table";
+import { RangePicker } from "@/kit/time/range-picker";
 import { PUBLISHERS } from "./resource";
 
 const column = columnsFor<RowOf<"publishers">>();
@@ -24,10 +25,19 @@ const COLUMNS = [
 
 export default function PublishersPage() {
   return (
-    <Page title="Publishers" actions={<NewButton resource={PUBLISHERS} />}>
-      <ResourceTable
+    <Page
+      title="Publishers"
+      actions={
+        <>
+          <RangePicker />
+          <NewButton resource={PUBLISHERS} />
+        </>
+      }
+    >
+      <PerformanceTable
         resource={PUBLISHERS}
         columns={COLUMNS}
+        metrics={["sent", "clicks", "ctr", "subscribed", "unsubscribed"]}
         filters={[{ id: "status", label: "Status", choices: oneOf("active", "paused", "archived") }]}
         rowActions={[
           editAction(PUBLISHERS),
@@ -35,8 +45,8 @@ export default function PublishersPage() {
         ]}
         bulkActions={statusActions(PUBLISHERS, [
           ACTIVATE,
-          PAUSE,
-          archive("Sources, subscribers and reports are kept. You can activate a publisher again."),
+          { ...PAUSE, done: "Marked as paused. Its sources keep working until you pause them." },
+          archive("Its sources keep working until you archive them too. You can activate a publisher again."),
         ])}
         empty="A publisher owns the sites that collect subscribers. Add one, then give it a source."
       />

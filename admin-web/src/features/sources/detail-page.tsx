@@ -1,13 +1,16 @@
 import { AuditTable } from "@/features/audit/audit-table";
-import { ActionButtons } from "@/kit/actions/action-buttons";
+import { ActionMenu } from "@/kit/actions/action-menu";
 import { Page, Tabs, type Tab } from "@/kit/page";
 import { RecordPage } from "@/kit/record-page";
+import { RangePicker } from "@/kit/time/range-picker";
 import { StatusBadge } from "@/kit/ui/badge";
 import { InstallTab } from "./install-tab";
+import { OverviewTab } from "./overview-tab";
 import { SOURCE_STATUS_ACTIONS, SOURCES, type Source } from "./resource";
 import { SettingsTab } from "./settings-tab";
 
 const TABS: Tab<{ source: Source }>[] = [
+  { path: "", title: "Overview", view: OverviewTab },
   { path: "install", title: "Install", view: InstallTab },
   { path: "settings", title: "Settings", view: SettingsTab },
   {
@@ -26,7 +29,12 @@ export default function SourcePage() {
           title={source.name}
           parent={parent}
           badge={<StatusBadge status={source.status} />}
-          actions={<ActionButtons actions={SOURCE_STATUS_ACTIONS} subject={[source]} />}
+          actions={
+            <>
+              <RangePicker />
+              <ActionMenu label="Source actions" actions={SOURCE_STATUS_ACTIONS} subject={[source]} />
+            </>
+          }
         >
           <Tabs base={SOURCES.link(source)} tabs={TABS} props={{ source }} />
         </Page>

@@ -1,5 +1,6 @@
 import { Code, Pencil } from "lucide-react";
 import { PUBLISHERS } from "@/features/publishers/resource";
+import { PerformanceTable } from "@/features/reports/performance-table";
 import { VAPID_KEYS } from "@/features/vapid-keys/resource";
 import type { Action } from "@/kit/actions/action";
 import { Editor } from "@/kit/form/editor";
@@ -7,7 +8,7 @@ import { NewButton } from "@/kit/new-button";
 import { Page } from "@/kit/page";
 import { ANY_TEXT, oneOf, recordsOf } from "@/kit/pickers/choices";
 import { columnsFor } from "@/kit/table/columns";
-import { ResourceTable } from "@/kit/table/resource-table";
+import { RangePicker } from "@/kit/time/range-picker";
 import { BLANK_SOURCE, SOURCE_RULES, SourceFields } from "./fields";
 import { SOURCE_STATUS_ACTIONS, SOURCES, type Source } from "./resource";
 
@@ -42,10 +43,19 @@ const ROW_ACTIONS: Action<Source>[] = [
 
 export default function SourcesPage() {
   return (
-    <Page title="Sources" actions={<NewButton resource={SOURCES} />}>
-      <ResourceTable
+    <Page
+      title="Sources"
+      actions={
+        <>
+          <RangePicker />
+          <NewButton resource={SOURCES} />
+        </>
+      }
+    >
+      <PerformanceTable
         resource={SOURCES}
         columns={COLUMNS}
+        metrics={["sent", "clicks", "ctr", "subscribed", "unsubscribed"]}
         filters={FILTERS}
         rowActions={ROW_ACTIONS}
         bulkActions={SOURCE_STATUS_ACTIONS}

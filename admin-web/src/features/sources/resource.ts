@@ -17,6 +17,6 @@ export const SOURCE_STATUS_ACTIONS = statusActions(SOURCES, [
   ACTIVATE,
   PAUSE,
   archive(
-    "An archived source takes no new subscribers. Its reports are kept, and you can activate it again.",
+    "An archived source takes no new subscribers, and launches leave out those it has. Nothing is deleted, and you can activate it again.",
   ),
 ]);

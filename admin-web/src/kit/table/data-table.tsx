@@ -17,7 +17,7 @@ export interface Listed<Row> {
   items: Row[];
   total: number;
   /** Over every matching row, not just this page. */
-  totals?: Record<string, unknown>;
+  totals?: Record<string, unknown> | null;
 }
 
 interface DataTableProps<Row>
@@ -80,7 +80,7 @@ export function DataTable<Row extends object>(props: DataTableProps<Row>) {
             {...grid}
             state={state}
             rows={query.data.items}
-            totals={query.data.totals}
+            totals={query.data.totals ?? undefined}
             selected={selected}
             onSelect={selectable ? setSelected : undefined}
           />

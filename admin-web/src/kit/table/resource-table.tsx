@@ -2,7 +2,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { download } from "@/api/client";
 import { readQuery, type QueryOf, type ResourceName, type RowOf } from "@/api/resources";
-import { useCan, type Permission } from "@/api/session";
+import { useCan } from "@/api/session";
 import type { Action } from "../actions/action";
 import { ActionButtons } from "../actions/action-buttons";
 import { ActionMenu } from "../actions/action-menu";
@@ -19,8 +19,7 @@ export interface ResourceTableProps<Name extends ResourceName> {
   sort?: string;
   /** Filters that the user cannot remove, such as the campaign whose creatives these are. */
   scope?: QueryOf<Name>;
-  /** Filters that hold until the user sets them, such as leaving out what is archived. */
-  preset?: QueryOf<Name>;
+
   /** Shown as buttons in the row. */
   quickActions?: Action<RowOf<Name>>[];
   /** In the row's menu, along with the bulk actions. */
@@ -30,8 +29,7 @@ export interface ResourceTableProps<Name extends ResourceName> {
   empty: string;
   search?: string;
   tools?: ReactNode;
-  /** If exporting takes more than reading. */
-  exportPermission?: Permission;
+  exportable?: boolean;
   refreshSeconds?: number;
   /** Another route that lists the same rows, and what else it takes. */
   via?: { path: string; query: object };
@@ -57,7 +55,6 @@ export function ResourceTable<Name extends ResourceName>(props: ResourceTablePro
     sort,
   });
   const selection = {
-    ...(props.preset as object),
     ...state.selection,
     ...(props.scope as object),
     ...props.via?.query,
@@ -81,7 +78,7 @@ export function ResourceTable<Name extends ResourceName>(props: ResourceTablePro
       query={query}
       search={props.search ?? `Search ${plural}`}
       tools={props.tools}
-      onExport={can(props.exportPermission) ? exportAll : undefined}
+      onExport={props.exportable === false ? undefined : exportAll}
       bulkActions={bulkActions}
       rowId={(row) => row.id}
       rowName={resource.label}

@@ -67,7 +67,7 @@ export function Toolbar<Row>({ state, search, onExport, tools }: ToolbarProps<Ro
             variant="ghost"
             size="small"
             icon={Download}
-            title="Every matching row, with the columns shown"
+            title="Every matching row, not only this page"
             busy={exporting.isPending}
             onClick={() => exporting.mutate()}
           >

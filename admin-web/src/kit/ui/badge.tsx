@@ -19,9 +19,11 @@ const STATUS_TONES: Record<string, Tone> = {
   retrying: "info",
   pending: "warn",
   paused: "warn",
+  cancelling: "warn",
   deprecated: "warn",
   failed: "bad",
   revoked: "bad",
+  invalid: "bad",
   disabled: "bad",
 };
 

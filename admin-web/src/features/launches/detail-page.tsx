@@ -1,0 +1,52 @@
+import { useCan } from "@/api/session";
+import { AuditTable } from "@/features/audit/audit-table";
+import { Ranking } from "@/features/reports/ranking";
+import { Page } from "@/kit/page";
+import { RecordPage } from "@/kit/record-page";
+import { useRange } from "@/kit/time/range";
+import { wallClock } from "@/kit/time/zone";
+import { ButtonLink } from "@/kit/ui/button";
+import { LaunchCard } from "./launch-card";
+import { LAUNCHES, type Launch } from "./resource";
+
+export default function LaunchPage() {
+  const can = useCan();
+  return (
+    <RecordPage resource={LAUNCHES}>
+      {(launch, parent) => (
+        <Page
+          title={LAUNCHES.label(launch)}
+          parent={parent}
+          actions={<ButtonLink to={`/campaigns/${launch.campaign_id}`}>Open the campaign</ButtonLink>}
+        >
+          <LaunchCard launch={launch} />
+          <Breakdowns launch={launch} />
+          {can("audit:read") && <AuditTable of={launch.id} />}
+        </Page>
+      )}
+    </RecordPage>
+  );
+}
+
+function Breakdowns({ launch }: { launch: Launch }) {
+  const { today, timezone } = useRange();
+  const from = wallClock(launch.created_at, timezone).slice(0, 10);
+  const to = today > from ? today : from;
+  const whole = { scope: { launch_id: [launch.id] }, range: { key: `${from}..${to}`, from, to, timezone } };
+  return (
+    <div className="grid gap-3 xl:grid-cols-2">
+      <Ranking
+        {...whole}
+        title="Engagement"
+        by={["creative", "source", "country", "device"]}
+        metrics={["impressions", "clicks", "ctr"]}
+      />
+      <Ranking
+        {...whole}
+        title="Delivery"
+        by={["provider", "reason"]}
+        metrics={["enqueued", "success", "fail"]}
+      />
+    </div>
+  );
+}

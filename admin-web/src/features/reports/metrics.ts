@@ -1,0 +1,68 @@
+/** The report's metrics as the console shows them. Tables, tiles and charts all read this list. */
+import type { Schemas } from "@/api/client";
+import { formatCount, formatRate } from "@/kit/format";
+import type { Column } from "@/kit/table/columns";
+
+export type Metrics = Schemas["Metrics"];
+export type MetricId = keyof Metrics;
+
+export interface Metric {
+  label: string;
+  help: string;
+  format?: (amount: number | null) => string;
+  /** A ratio has no value, rather than zero, where nothing happened. */
+  ratio?: boolean;
+  lowerIsBetter?: boolean;
+  /** Counts subscriptions, which belong to no campaign, creative or launch. */
+  ofAudience?: boolean;
+}
+
+// prettier-ignore
+const DESCRIBED: Partial<Record<MetricId, Metric>> = {
+  enqueued: { label: "Enqueued", help: "Recipients dealt with so far: sent or skipped" },
+  sent: { label: "Sent", help: "Recipients tried, each counted once however often it is retried" },
+  success: { label: "Success", help: "Accepted by the push service" },
+  fail: { label: "Fail", help: "Refused, or out of retries", lowerIsBetter: true },
+  invalid_endpoints: { label: "Invalid", help: "The push service no longer knows the subscription", lowerIsBetter: true },
+  unknown: { label: "Unknown", help: "No answer came. The push may have arrived, so it is not repeated", lowerIsBetter: true },
+  skipped: { label: "Skipped", help: "Not tried, because the subscriber had left or a cap held", lowerIsBetter: true },
+  retries: { label: "Retries", help: "Attempts put off until later", lowerIsBetter: true },
+  impressions: { label: "Impressions", help: "Notifications shown" },
+  clicks: { label: "Clicks", help: "Notifications clicked" },
+  ctr: { label: "CTR", help: "Clicks per impression", format: formatRate, ratio: true },
+  closes: { label: "Closes", help: "Notifications dismissed", lowerIsBetter: true },
+  fallbacks: { label: "Fallbacks", help: "Pushes that showed the source’s fallback notification", lowerIsBetter: true },
+  subscribed: { label: "Subscribed", help: "First subscriptions and returns", ofAudience: true },
+  unique_subscribed: { label: "Unique subscribed", help: "First subscriptions", ofAudience: true },
+  unsubscribed: { label: "Unsubscribed", help: "Left by choice, or found gone", ofAudience: true, lowerIsBetter: true },
+};
+
+export const METRIC_IDS = Object.keys(DESCRIBED) as MetricId[];
+export const DELIVERY_METRIC_IDS = METRIC_IDS.filter((id) => !DESCRIBED[id]?.ofAudience);
+
+export const metric = (id: MetricId) => ({ label: id, help: "", format: formatCount, ...DESCRIBED[id] });
+
+type Figures = Partial<Record<MetricId, unknown>> | null | undefined;
+
+/** Also reads an amount that the API sends as a decimal string. */
+export const amountOf = (figures: Figures, id: MetricId) =>
+  figures?.[id] == null ? null : Number(figures[id]);
+
+export const formatMetric = (figures: Figures, id: MetricId) => metric(id).format(amountOf(figures, id));
+
+/** A column for each of `offered`. Those in `shown` are on until the user chooses otherwise. */
+export function metricColumns<Row>(
+  figuresOf: (row: Row) => Figures,
+  shown: MetricId[],
+  offered = METRIC_IDS,
+) {
+  return offered.map((id): Column<Row> => ({
+    id,
+    header: metric(id).label,
+    help: metric(id).help,
+    numeric: true,
+    hidden: !shown.includes(id),
+    cell: (row) => formatMetric(figuresOf(row), id),
+    total: (totals) => formatMetric(totals, id),
+  }));
+}

@@ -1,0 +1,41 @@
+import { useCan } from "@/api/session";
+import { Funnel } from "@/features/reports/funnel";
+import { Ranking } from "@/features/reports/ranking";
+import { Trends } from "@/features/reports/trends";
+import { SubscriberCount } from "@/features/subscribers/count";
+import { Card, Facts } from "@/kit/ui/card";
+import type { Source } from "./resource";
+
+export function OverviewTab({ source }: { source: Source }) {
+  const scope = { source_id: [source.id] };
+  const subscribers = useCan()("subscribers:read") && {
+    "Active subscribers": <SubscriberCount sourceId={source.id} />,
+  };
+  return (
+    <div className="grid grid-cols-1 gap-3 xl:grid-cols-3">
+      <Trends
+        metrics={["subscribed", "unsubscribed", "sent", "impressions", "clicks", "ctr"]}
+        scope={scope}
+        className="xl:col-span-2"
+      />
+      <Funnel scope={scope} />
+      <Ranking
+        title="Subscriptions"
+        by={["country", "subid", "device"]}
+        metrics={["subscribed", "ctr"]}
+        scope={scope}
+      />
+      <Ranking title="Campaigns" by={["campaign"]} metrics={["clicks", "ctr"]} scope={scope} />
+      <Card title="Details">
+        <Facts
+          facts={{
+            ...subscribers,
+            Publisher: source.publisher_name,
+            Domains: source.domain_allowlist.join(", "),
+            Channel: source.channel,
+          }}
+        />
+      </Card>
+    </div>
+  );
+}

@@ -1,0 +1,130 @@
+import type { Schemas } from "@/api/client";
+import { countryName, humanize } from "@/kit/format";
+import { Page } from "@/kit/page";
+import { RecordPage } from "@/kit/record-page";
+import { Time } from "@/kit/time/zone";
+import { Badge, StatusBadge, type Tone } from "@/kit/ui/badge";
+import { TextLink } from "@/kit/ui/button";
+import { Card, Facts } from "@/kit/ui/card";
+import { Copyable } from "@/kit/ui/copy";
+import { SUBSCRIBERS } from "./resource";
+
+type Subscriber = Schemas["SubscriberDetail"];
+
+const EVENTS: Record<string, [string, Tone]> = {
+  subscribed: ["Subscribed", "good"],
+  resubscribed: ["Returned", "good"],
+  unsubscribed: ["Unsubscribed", "bad"],
+  invalidated: ["Found gone", "bad"],
+  success: ["Push accepted", "neutral"],
+  fail: ["Push failed", "bad"],
+  gone: ["Push refused", "bad"],
+  retry: ["Push put off", "warn"],
+  unknown: ["No answer", "warn"],
+  impression: ["Shown", "info"],
+  click: ["Clicked", "good"],
+  close: ["Closed", "neutral"],
+};
+
+const TOKENS = [1, 2, 3, 4, 5] as const;
+
+export default function SubscriberPage() {
+  return (
+    <RecordPage resource={SUBSCRIBERS}>
+      {(subscriber, parent) => (
+        <Page
+          title={SUBSCRIBERS.label(subscriber)}
+          parent={parent}
+          badge={<StatusBadge status={subscriber.status} />}
+        >
+          <div className="grid grid-cols-1 items-start gap-3 lg:grid-cols-[2fr_3fr]">
+            <Profile subscriber={subscriber} />
+            <Timeline entries={(subscriber as Subscriber).timeline} />
+          </div>
+        </Page>
+      )}
+    </RecordPage>
+  );
+}
+
+function Profile({ subscriber }: { subscriber: Schemas["SubscriberView"] }) {
+  const tokens = TOKENS.map((n) => [`Token ${n}`, subscriber[`token${n}`]] as const).filter(
+    ([, value]) => value,
+  );
+  return (
+    <div className="grid min-w-0 grid-cols-1 gap-3">
+      <Card title="Subscription">
+        <Facts
+          facts={{
+            ID: <Copyable text={subscriber.id} label="the subscriber ID" />,
+            Source: (
+              <TextLink to={`/sources/${subscriber.source_id}`} className="text-link">
+                {subscriber.source_name}
+              </TextLink>
+            ),
+            Publisher: subscriber.publisher_name,
+            Subscribed: <Time at={subscriber.subscribed_at} />,
+            Renewed: <Time at={subscriber.renewed_at} />,
+            Channel: subscriber.channel,
+            Subid: subscriber.subid,
+            ...Object.fromEntries(tokens),
+            "Click ID": subscriber.traffic_click_id,
+            Page: subscriber.page_url,
+            Referrer: subscriber.referrer,
+          }}
+        />
+      </Card>
+      <Card title="Device">
+        <Facts
+          facts={{
+            Location: [subscriber.city, subscriber.region, countryName(subscriber.country)]
+              .filter(Boolean)
+              .join(", "),
+            Language: subscriber.language,
+            "Time zone": subscriber.timezone,
+            Device: [subscriber.device, subscriber.platform, subscriber.browser].map(humanize).join(" · "),
+            "Push service": humanize(subscriber.provider),
+            IP: subscriber.ip,
+          }}
+        />
+      </Card>
+      {Object.keys(subscriber.attributes).length > 0 && (
+        <Card title="Attributes">
+          <Facts facts={subscriber.attributes} />
+        </Card>
+      )}
+    </div>
+  );
+}
+
+function Timeline({ entries }: { entries: Subscriber["timeline"] }) {
+  return (
+    <Card title="Latest activity">
+      {!entries.length && <p className="text-muted-foreground">Nothing has been recorded yet.</p>}
+      <ol className="divide-y">
+        {entries.map((entry, index) => {
+          const [label, tone] = EVENTS[entry.kind] ?? [humanize(entry.kind), "neutral"];
+          return (
+            <li
+              key={index}
+              className="grid grid-cols-[8rem_1fr] gap-x-2 gap-y-0.5 py-1.5 sm:grid-cols-[8rem_7rem_1fr]"
+            >
+              <Time at={entry.at} seconds />
+              <span>
+                <Badge tone={tone}>{label}</Badge>
+              </span>
+              <p className="truncate max-sm:col-span-2">
+                {entry.campaign_name && (
+                  <TextLink to={`/campaigns/${entry.campaign_id}`}>{entry.campaign_name}</TextLink>
+                )}
+                <span className="text-muted-foreground">
+                  {[humanize(entry.reason), entry.creative_name].map((part) => part && ` · ${part}`)}
+                </span>
+              </p>
+            </li>
+          );
+        })}
+      </ol>
+    </Card>
+  );
+}
