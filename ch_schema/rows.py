@@ -5,7 +5,10 @@ from typing import Literal
 
 from msgspec import Struct
 
-SubscriberStatus = Literal["active", "unsubscribed", "invalid", "replaced"]
+# An `imported` subscriber is held back until its browser is known to run our service worker.
+ListedStatus = Literal["active", "imported", "unsubscribed", "invalid", "replaced"]
+# An `erased` row is blank. It stays so that no import can bring the subscriber back.
+SubscriberStatus = Literal[ListedStatus, "erased"]
 
 
 class Subscriber(Struct, array_like=True, kw_only=True):
@@ -47,3 +50,4 @@ class Subscriber(Struct, array_like=True, kw_only=True):
     browser: str = "other"
     ip: str = ""
     attributes: dict[str, str] = {}
+    import_id: str = ""

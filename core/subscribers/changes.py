@@ -20,6 +20,7 @@ _ATTRIBUTION = (
 )
 # A later call that does not know one of these leaves it as it was.
 _CIRCUMSTANCES = ("country", "region", "city", "language", "timezone", "device", "platform", "browser")
+STAYING = ("active", "imported")
 _UNKNOWN = ("", "other")
 _EVENT_OF_LEAVING: dict[str, SubscriberEventKind] = {
     "unsubscribed": "unsubscribed",
@@ -57,7 +58,28 @@ class Left(Struct, tag="left"):
     auth: bytes | None = None
 
 
-Change = Subscribed | Left
+class Imported(Struct, tag="imported"):
+    """A row of a file. It counts only for an endpoint that was never seen before."""
+
+    subscriber: Subscriber
+
+    @property
+    def subscriber_id(self) -> str:
+        return self.subscriber.subscriber_id
+
+
+class Released(Struct, tag="released"):
+    """An operator has confirmed that an imported subscriber's site serves our worker."""
+
+    subscriber_id: str
+
+
+class Erased(Struct, tag="erased"):
+    subscriber_id: str
+    at: datetime
+
+
+Change = Subscribed | Left | Imported | Released | Erased
 Merged = tuple[Subscriber, SubscriberEventKind | None]
 
 
@@ -69,15 +91,37 @@ def change_record(change: Change) -> Outgoing:
 def merge(change: Change, known: Mapping[str, Subscriber]) -> Merged | None:
     """The new row and what to note in the history, or None if the change is stale or unproven."""
     stored = known.get(change.subscriber_id)
-    if isinstance(change, Left):
-        merged = _leave(stored, change) if stored else None
-    else:
-        merged = _renew(stored, change) if stored else _join(change, known)
+    merged = _alter(stored, change) if stored else _begin(change, known)
     if merged is None:
         return None
     row, kind = merged
     version = max(stored.version + 1 if stored else 0, int(row.updated_at.timestamp() * 1e6))
     return replace(row, version=version), kind
+
+
+def _begin(change: Change, known: Mapping[str, Subscriber]) -> Merged | None:
+    match change:
+        case Subscribed():
+            return _join(change, known)
+        case Imported():
+            # No event, or reports would show a file's rows as today's subscriptions.
+            return change.subscriber, None
+    return None
+
+
+def _alter(stored: Subscriber, change: Change) -> Merged | None:
+    match change:
+        case _ if stored.status == "erased":
+            return None
+        case Subscribed():
+            return _renew(stored, change)
+        case Left():
+            return _leave(stored, change)
+        case Released() if stored.status == "imported":
+            return replace(stored, status="active"), None
+        case Erased():
+            return _tombstone(stored, change.at), None
+    return None
 
 
 def _join(change: Subscribed, known: Mapping[str, Subscriber]) -> Merged:
@@ -86,32 +130,49 @@ def _join(change: Subscribed, known: Mapping[str, Subscriber]) -> Merged:
     if not (claim and old and hmac.compare_digest(old.auth, claim.auth)):
         return change.subscriber, "subscribed"
     # Its own writer may have retired the old subscription a moment ago.
-    return _carry_over(old, change.subscriber), "moved" if old.status in (
-        "active",
-        "replaced",
-    ) else "resubscribed"
+    stayed = old.status in (*STAYING, "replaced")
+    return _carry_over(old, change.subscriber), "moved" if stayed else "resubscribed"
 
 
 def _renew(stored: Subscriber, change: Subscribed) -> Merged | None:
     new = change.subscriber
     if not hmac.compare_digest(stored.auth, new.auth) or new.renewed_at <= stored.updated_at:
         return None
-    row = _carry_over(stored, new)
+    row = replace(_carry_over(stored, new), import_id=stored.import_id)
     if not change.key_stated:
         row = replace(row, vapid_key_id=stored.vapid_key_id)
     if row.p256dh == stored.p256dh:
         row = replace(row, sender_key=stored.sender_key, secret=stored.secret)
-    if stored.status != "active":
+    if stored.status not in STAYING:
         return row, "resubscribed"
-    noted = (*_CIRCUMSTANCES, "p256dh", "vapid_key_id", "attributes")
+    noted = (*_CIRCUMSTANCES, "status", "p256dh", "vapid_key_id", "attributes")
     return row, "updated" if any(getattr(row, name) != getattr(stored, name) for name in noted) else None
 
 
 def _leave(stored: Subscriber, change: Left) -> Merged | None:
     proven = change.auth is None or hmac.compare_digest(stored.auth, change.auth)
-    if not proven or stored.status != "active" or change.at < stored.renewed_at:
+    if not proven or stored.status not in STAYING or change.at < stored.renewed_at:
         return None
     return replace(stored, status=change.status, updated_at=change.at), _EVENT_OF_LEAVING[change.status]
+
+
+def _tombstone(stored: Subscriber, at: datetime) -> Subscriber:
+    """Built from nothing, so that a field added later is erased too."""
+    return Subscriber(
+        subscriber_id=stored.subscriber_id,
+        source_id=stored.source_id,
+        publisher_id=stored.publisher_id,
+        vapid_key_id=stored.vapid_key_id,
+        status="erased",
+        endpoint="",
+        origin="",
+        provider="",
+        p256dh=b"",
+        auth=b"",
+        subscribed_at=at,
+        renewed_at=at,
+        updated_at=at,
+    )
 
 
 def _carry_over(old: Subscriber, new: Subscriber) -> Subscriber:

@@ -1,6 +1,7 @@
 """Reading `subscribers_current`."""
 
-from collections.abc import Collection
+from collections.abc import AsyncIterator, Collection
+from typing import TypeVar
 from uuid import UUID
 
 from ch_schema.rows import Subscriber
@@ -10,6 +11,10 @@ from core.stores import Stores
 from core.stores.clickhouse import columns_of, select
 from models.messages import Profile
 
+T = TypeVar("T")
+
+_SHARDS = 256
+_PAGE_ROWS = 4000
 # A server takes 128 KB in one parameter.
 _IDS_PER_QUERY = 2000
 
@@ -38,7 +43,8 @@ async def find_subscribers(stores: Stores, ids: Collection[str]) -> dict[str, Su
 
 
 async def require_subscriber(stores: Stores, id: UUID | str) -> Subscriber:
-    if subscriber := (await find_subscribers(stores, [str(id)])).get(str(id)):
+    subscriber = (await find_subscribers(stores, [str(id)])).get(str(id))
+    if subscriber and subscriber.status != "erased":
         return subscriber
     raise NotFound(f"There is no subscriber with the id {id}.")
 
@@ -46,3 +52,25 @@ async def require_subscriber(stores: Stores, id: UUID | str) -> Subscriber:
 async def matches(stores: Stores, id: str, condition: Condition) -> bool:
     sql = f"SELECT 1 FROM subscribers_current FINAL PREWHERE {BY_IDS} WHERE {condition.sql}"
     return bool(await select(stores, tuple[int], sql, {**condition.parameters, "ids": [id]}))
+
+
+async def count_subscribers(stores: Stores, condition: Condition) -> int:
+    sql = f"SELECT count() FROM subscribers_current FINAL WHERE {condition.sql}"
+    [(count,)] = await select(stores, tuple[int], sql, condition.parameters)
+    return count
+
+
+async def scan_subscribers(
+    stores: Stores, row_type: type[T], columns: str, condition: Condition
+) -> AsyncIterator[list[T]]:
+    """Every match in pages of a few thousand. At most one shard's worth is in memory beyond that."""
+    total = await count_subscribers(stores, condition)
+    step = max(1, _SHARDS * _PAGE_ROWS // max(total, 1))
+    for first in range(0, _SHARDS, step):
+        sql = f"""
+            SELECT {columns} FROM subscribers_current FINAL
+            WHERE shard >= {first} AND shard < {first + step} AND ({condition.sql})
+        """
+        rows = await select(stores, row_type, sql, condition.parameters)
+        for start in range(0, len(rows), _PAGE_ROWS):
+            yield rows[start : start + _PAGE_ROWS]

@@ -8,7 +8,7 @@ from ch_schema.rows import Subscriber
 from core.reports.rollup import mark_stale
 from core.stores import Stores
 from core.stores.clickhouse import insert
-from core.subscribers.changes import Change, Left, Subscribed, merge
+from core.subscribers.changes import STAYING, Change, Erased, Left, Subscribed, merge
 from core.subscribers.departures import note_departures
 from core.subscribers.store import find_subscribers, profile_of
 from core.webpush.encryption import agree_secret
@@ -30,14 +30,14 @@ async def write_changes(stores: Stores, changes: Sequence[Change]) -> None:
     # Once the rows are stored, a replay finds nothing new, so all else has to come first.
     await insert(stores, "subscriber_events", events)
     await mark_stale(stores, (event.at.timestamp() for event in events))
-    leaving = {change.subscriber_id for change in changes if isinstance(change, Left)} & known.keys()
-    left = {id for id in leaving if known[id].status != "active"}
+    leaving = {change.subscriber_id for change in changes if isinstance(change, Left | Erased)} & known.keys()
+    left = {id for id in leaving if known[id].status not in STAYING}
     await note_departures(stores.redis, left, (leaving | rows.keys()) - left)
     await insert(stores, "subscribers_current", [_with_secret(row) for row in rows.values()])
 
 
 def _with_secret(row: Subscriber) -> Subscriber:
-    if row.secret:
+    if row.secret or row.status == "erased":
         return row
     sender_key, secret = agree_secret(row.p256dh, row.auth)
     return replace(row, sender_key=sender_key, secret=secret)
