@@ -35,6 +35,19 @@ def launch(
     _report(lambda folder: run(folder, subscribers), as_json)
 
 
+@app.command()
+def faults(
+    subscribers: Annotated[int, typer.Option(min=1000, help="Size of the audience.")] = 200_000,
+    seed: Annotated[int, typer.Option(help="Chooses the moments and the service's answers.")] = 1,
+    short: Annotated[bool, typer.Option("--short", help="Put all the kills in one launch.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Kill each process during a launch, and fail unless every promise is kept."""
+    from bench.faults import run
+
+    _report(lambda folder: run(folder, subscribers, seed, short), as_json)
+
+
 def _report(benchmark: Callable[[Path], dict[str, Any]], as_json: bool) -> None:
     # So that the stack and the sink are stopped, as they are after Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -55,12 +68,12 @@ def _report(benchmark: Callable[[Path], dict[str, Any]], as_json: bool) -> None:
 def _lines(figures: Mapping[str, Any], indent: str = "") -> Iterator[str]:
     for name, value in figures.items():
         if not isinstance(value, Mapping):
-            yield f"{indent + name:<24}{value}"
+            yield f"{indent + name:<27} {value}"
         elif any(isinstance(inner, Mapping) for inner in value.values()):
             yield indent + name
             yield from _lines(value, indent + "  ")
         else:
-            yield f"{indent + name:<24}" + ", ".join(f"{key} {inner}" for key, inner in value.items())
+            yield f"{indent + name:<27} " + ", ".join(f"{key} {inner}" for key, inner in value.items())
 
 
 if __name__ == "__main__":

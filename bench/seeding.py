@@ -3,11 +3,11 @@
 import os
 from functools import cache
 from itertools import product
+from typing import Protocol
 
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
-from bench.sink import Sink
 from ch_schema.rows import Subscriber
 from core.delivery.identity import identity_of
 from core.stores import Stores
@@ -28,6 +28,13 @@ _PLACES = (
 )
 _DEVICES = (("mobile", "android", "chrome"), ("desktop", "windows", "chrome"), ("desktop", "windows", "edge"))
 _SUBIDS = [f"zone-{number}" for number in range(20)]
+
+
+class Sink(Protocol):
+    @property
+    def origin(self) -> str: ...
+
+    def endpoint(self, group: str, recipient: int) -> str: ...
 
 
 async def seed_campaign(stores: Stores, admin: AdminClient, sink: Sink, group: str, size: int) -> str:

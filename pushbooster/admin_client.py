@@ -25,6 +25,9 @@ class AdminClient:
     async def post(self, path: str, **body: object) -> Answer:
         return await self._call("POST", path, json=body)
 
+    async def patch(self, path: str, **body: object) -> Answer:
+        return await self._call("PATCH", path, json=body)
+
     async def get_until(
         self, condition: Callable[[Answer], bool], path: str, *, every: float = 0.25, **query: str | int
     ) -> Answer:

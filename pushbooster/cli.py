@@ -9,6 +9,8 @@ from typing import Annotated
 import typer
 
 from core.errors import ProductError
+from pushbooster import on_call
+from pushbooster.on_call import RunningData
 from pushbooster.stack.errors import StackError
 from pushbooster.stack.folder import DEFAULT_FOLDER, DEMO_FOLDER, DataFolder, default_folder
 
@@ -20,9 +22,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.add_typer(on_call.launch, name="launch")
+app.add_typer(on_call.sending, name="sending")
 
 Data = Annotated[Path, typer.Option(help="Folder for the stores' data, the secrets and the logs.")]
-RunningData = Annotated[Path | None, typer.Option(help="Folder of a running stack.")]
 Host = Annotated[str, typer.Option(help="Address to listen on.")]
 AdminPort = Annotated[
     int, typer.Option(min=1, max=65534, help="Port of the admin. The public APIs take the next one.")

@@ -29,12 +29,21 @@ def push_port():
 
 
 @pytest.fixture(scope="session")
+def second_push_port():
+    """For a test that needs another push service beside the first."""
+    if ATTACH_TO:
+        return urlsplit(RunningStack(Path(ATTACH_TO)).settings.extra_push_origins[1]).port
+    return free_port()
+
+
+@pytest.fixture(scope="session")
 def stack(request, tmp_path_factory):
     if ATTACH_TO:
         yield RunningStack(Path(ATTACH_TO))
         return
+    ports = map(request.getfixturevalue, ("push_port", "second_push_port"))
     env = {
-        "PUSHBOOSTER_EXTRA_PUSH_ORIGINS": f"http://127.0.0.1:{request.getfixturevalue('push_port')}",
+        "PUSHBOOSTER_EXTRA_PUSH_ORIGINS": ",".join(f"http://127.0.0.1:{port}" for port in ports),
         "PUSHBOOSTER_TRUSTED_PROXIES": "127.0.0.1",
         "PUSHBOOSTER_RETRY_DELAYS": "1,2,3",
         "PUSHBOOSTER_FANOUT_PAGE_ROWS": "500",

@@ -1,5 +1,6 @@
 """The step that makes a push happen at most once, and within the caps: one script per batch."""
 
+import secrets
 from collections.abc import Sequence
 
 import msgspec
@@ -9,6 +10,7 @@ from core.caps import frequency
 from core.caps.clock import local_time
 from core.caps.counters import CampaignCounters, Counter
 from core.launches.live_state import LiveState
+from core.stores.outages import outlast_outages
 from core.subscribers import departures
 from core.system.settings import SystemSettings
 from models.messages import Task
@@ -24,6 +26,8 @@ _VERDICTS = (DROP, SEND, "refused", "left", "subscriber_daily_cap", "subscriber_
 _CLAIM = (
     frequency.LUA
     + """
+local earlier = redis.call('GET', KEYS[5])
+if earlier then return cmsgpack.unpack(earlier) end
 local flags = redis.call('HMGET', KEYS[1], 'open', 'halt')
 local generation = redis.call('GET', KEYS[4])
 if not flags[1] or flags[2] then return {} end
@@ -81,6 +85,7 @@ for i, counter in ipairs(counters) do
         if counter[4] > 0 then redis.call('EXPIRE', counter[1], counter[4]) end
     end
 end
+redis.call('SET', KEYS[5], cmsgpack.pack(verdicts), 'EX', 300)
 return verdicts
 """
 )
@@ -129,10 +134,11 @@ class Claimer:
             packed.append((task.row, task.attempt, task.subscriber_id, day, group))
         limits = (now, settings.subscriber_daily_cap, settings.subscriber_gap_minutes * 60)
         state = LiveState(self._redis, launch)
-        codes = await self._script(
-            [state.flags_key, state.claims_key, departures.KEY, frequency.GENERATION_KEY],
-            [msgspec.msgpack.encode((*limits, list(counters), groups, packed))],
-        )
+        # If the answer is lost on its way, asking again finds it here instead of finding the tasks taken.
+        answer_key = f"claimed:{secrets.token_hex(12)}"
+        keys = [state.flags_key, state.claims_key, departures.KEY, frequency.GENERATION_KEY, answer_key]
+        request = msgspec.msgpack.encode((*limits, list(counters), groups, packed))
+        codes = await outlast_outages(lambda: self._script(keys, [request]))
         if not codes:
             return [DROP] * len(tasks)
         names = (*_VERDICTS, *(counter.reason for counter in counters))

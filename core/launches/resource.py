@@ -1,15 +1,19 @@
 """Launches as the admin lists them, and the writes that their workflow makes."""
 
+import re
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import datetime
+from typing import get_args
 from urllib.parse import quote
 from uuid import UUID
 
 from pydantic import Field
 from sqlalchemy import update
-from sqlmodel import col
+from sqlmodel import col, select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
+from core.errors import NotFound
 from core.launches.live_state import LiveState
 from core.launches.snapshot import drop_snapshots
 from core.reports.query import ReportQuery
@@ -60,6 +64,22 @@ class Launches(Listing[LaunchView]):
 
 
 LAUNCHES = Launches()
+
+
+async def unended_launches(session: AsyncSession) -> list[LaunchView]:
+    running = [status for status in get_args(LaunchStatus) if status not in ENDED_STATUSES]
+    return (await LAUNCHES.page(session, LAUNCHES.query(status=running, limit=500))).items
+
+
+async def find_launch(session: AsyncSession, reference: str) -> UUID:
+    """By its number, its id or its workflow's id."""
+    if re.fullmatch(r"#?[0-9]{1,9}", reference):
+        if id := await session.scalar(select(Launch.id).where(Launch.number == int(reference.lstrip("#")))):
+            return id
+    else:
+        with suppress(ValueError):
+            return UUID(reference.removeprefix(launch_workflow_id("")))
+    raise NotFound(f"There is no launch {reference}.")
 
 
 async def describe_launch(stores: Stores, session: AsyncSession, id: UUID) -> LaunchDetail:

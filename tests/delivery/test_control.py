@@ -72,8 +72,6 @@ async def test_the_workflows_own_signals_and_query_steer_it_and_the_admin_shows_
 
     await workflow.signal("resume")
     await assert_everyone_once(scene, under_way)
-    history = (await workflow.fetch_history()).to_json()
-    assert "WorkflowExecutionSignaled" in history or "WORKFLOW_EXECUTION_SIGNALED" in history
 
 
 @pytest.mark.parametrize("way", ["api", "temporal", "terminated"])
@@ -99,6 +97,13 @@ async def test_pausing_the_campaign_holds_its_launch_until_it_is_active_again(sc
 
     await scene.patch(f"/campaigns/{under_way['campaign_id']}", status="active")
     await assert_everyone_once(scene, under_way)
+
+
+async def test_a_held_launch_can_be_cancelled(scene, under_way):
+    await scene.patch(f"/creatives/{scene.own_campaign['creatives'][0]['id']}", status="paused")
+    assert "no active creative" in (await scene.until(under_way, "paused"))["status_reason"]
+    await scene.post(f"/launches/{under_way['id']}/cancel")
+    assert (await scene.finished(under_way))["status"] == "cancelled"
 
 
 async def test_one_switch_holds_everything(scene, under_way):

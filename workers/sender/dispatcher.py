@@ -47,17 +47,10 @@ class Dispatcher:
         The other tasks are settled here.
         """
         keys = await outlast_outages(partial(self._usable_keys, {task.vapid_key_id for task in tasks}))
-
-        async def attempt() -> tuple[float, CampaignCounters, list[str]]:
-            at = time.time()
-            counters = CampaignCounters(entry, settings, int(at))
-            refusals = self._refusals(chunk.batch, tasks, keys, entry, counters.zone, at)
-            verdicts = await self._claimer.claim(
-                chunk.batch.launch, tasks, refusals, counters, settings, int(at)
-            )
-            return at, counters, verdicts
-
-        at, counters, verdicts = await outlast_outages(attempt)
+        at = time.time()
+        counters = CampaignCounters(entry, settings, int(at))
+        refusals = self._refusals(chunk.batch, tasks, keys, entry, counters.zone, at)
+        verdicts = await self._claimer.claim(chunk.batch.launch, tasks, refusals, counters, settings, int(at))
         tickets = []
         for task, verdict in zip(tasks, verdicts, strict=True):
             if verdict == SEND:

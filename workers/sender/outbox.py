@@ -23,7 +23,7 @@ from core.subscribers.departures import note_departures
 from models.messages import MAX_BATCH_TASKS, Attempt, AttemptBatch, Task
 from workers.sender.work import Chunk
 
-_GATHER_SECONDS = 0.01
+_GATHER_SECONDS = 0.02
 # These are not the push service's doing, so they do not make a launch pause itself.
 _HARMLESS_FAILURES = ("left",)
 
