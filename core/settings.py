@@ -51,6 +51,15 @@ class Settings(BaseSettings):
         [], description="Comma list of addresses or networks that may set `X-Forwarded-For`."
     )
     subscribes_per_minute: int = Field(1200, ge=1, description="Subscribe calls allowed per client address.")
+    page_calls_per_minute: int = Field(
+        6000, ge=1, description="The SDK's other calls allowed per client address, in each process."
+    )
+    geoip_file: str = Field("", description="A City or Country database in MaxMind's format (`.mmdb`).")
+    geo_headers: Annotated[list[str], NoDecode, Commas] = Field(
+        [],
+        max_length=3,
+        description="Headers in which a trusted proxy names country, region and city, as a comma list.",
+    )
 
     vapid_subject: str = Field(
         "", description="Contact given to push services. Default: `mailto:` and the admin's email."

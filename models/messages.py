@@ -17,6 +17,7 @@ Id = Annotated[str, Meta(min_length=36, max_length=36)]
 
 Outcome = Literal["success", "gone", "fail", "retry", "unknown", "skipped"]
 TrackingKind = Literal["resolved", "impression", "click", "close", "fallback"]
+FunnelStep = Literal["visit", "unsupported", "prompt_shown", "accepted", "denied"]
 SubscriberEventKind = Literal[
     "subscribed", "resubscribed", "moved", "updated", "unsubscribed", "invalidated", "replaced"
 ]
@@ -115,4 +116,19 @@ class SubscriberEvent(Struct, array_like=True, gc=False):
     subscriber_id: str
     kind: SubscriberEventKind
     at: datetime
+    profile: Profile
+
+
+class FunnelEvent(Struct, array_like=True, gc=False):
+    visit_id: str
+    step: FunnelStep
+    at: datetime
+    profile: Profile
+
+
+class CustomEvent(Struct, array_like=True, gc=False):
+    event_id: str
+    name: str
+    at: datetime
+    subscriber_id: str
     profile: Profile

@@ -1,3 +1,4 @@
+from typing import Any
 from uuid import UUID
 
 from sqlalchemy.dialects.postgresql import JSONB
@@ -24,3 +25,7 @@ class Source(Record, table=True):
     default_timezone: str = "UTC"
     post_subscribe_redirect_url: str | None = None
     post_denied_redirect_url: str | None = None
+    post_error_redirect_url: str | None = None
+    # The documents of `core.sources.behaviour`.
+    sdk_config: dict[str, Any] = Field(default_factory=dict, sa_type=JSONB)
+    service_worker_config: dict[str, Any] = Field(default_factory=dict, sa_type=JSONB)

@@ -11,7 +11,7 @@ import structlog
 from aiokafka import ConsumerRecord
 from clickhouse_connect.driver.exceptions import DatabaseError
 
-from core.events.writing import write_attempts, write_tracking
+from core.events.writing import write_attempts, write_custom_events, write_funnel, write_tracking
 from core.reports.rollup import refresh_stats
 from core.service.role import Role
 from core.stores import Stores, topics
@@ -20,7 +20,7 @@ from core.stores.consuming import bury, decode_or_bury, reading
 from core.stores.outages import outlast_outages
 from core.subscribers.changes import Change
 from core.subscribers.writing import write_changes
-from models.messages import AttemptBatch, TrackingEvent
+from models.messages import AttemptBatch, CustomEvent, FunnelEvent, TrackingEvent
 
 log = structlog.get_logger(__name__)
 
@@ -30,6 +30,8 @@ Write = Callable[[Stores, Sequence[Any]], Awaitable[None]]
 _STREAMS: dict[str, tuple[Any, Write, int]] = {
     topics.RESULTS: (AttemptBatch, write_attempts, 200),
     topics.TRACKING: (TrackingEvent, write_tracking, 20_000),
+    topics.FUNNEL: (FunnelEvent, write_funnel, 20_000),
+    topics.CUSTOM_EVENTS: (CustomEvent, write_custom_events, 20_000),
     topics.SUBSCRIBER_CHANGES: (Change, write_changes, 4000),
 }
 # Each insert makes a part for ClickHouse to merge, so a trickle is gathered for this long.

@@ -1,16 +1,16 @@
 """The payload API: what a service worker calls when a push wakes it."""
 
 from fastapi import APIRouter, FastAPI, Request, Response
-from pydantic import BaseModel, Field
 
 from api.admin.dependencies import requires
 from api.browser_calls import allow_any_site, json_body, read_json
 from core.auth.permissions import Permission
 from core.delivery import triggers
-from core.delivery.payloads import Payload, PayloadResolver
+from core.delivery.payloads import Notification, Payload, PayloadResolver, TriggerRequest
 from core.delivery.triggers import TriggerCreate, TriggerView
 from core.service.requests import StoresDep
 from core.service.role import Role
+from core.sources import trial_pushes
 from core.stores import Stores
 
 _BODY_BYTES = 8 * 1024
@@ -18,19 +18,20 @@ _BODY_BYTES = 8 * 1024
 router = APIRouter(prefix="/v1/push", tags=["payloads"])
 
 
-class PayloadRequest(BaseModel):
-    trigger_id: str = Field(max_length=4096)
-
-
 @router.post(
     "/payload",
     response_model=Payload,
     responses={204: {"description": "There is nothing to show."}},
-    openapi_extra=json_body(PayloadRequest),
+    openapi_extra=json_body(TriggerRequest),
 )
 async def resolve_payload(request: Request) -> Response:
     resolver: PayloadResolver = request.app.state.payload_resolver
-    payload = await resolver.resolve((await read_json(request, PayloadRequest)).trigger_id)
+    trigger_id = (await read_json(request, TriggerRequest)).trigger_id
+    payload: Notification | None
+    if trigger_id.startswith(trial_pushes.TRIGGER_PREFIX):
+        payload = await trial_pushes.trial_notification(request.app.state.stores, trigger_id)
+    else:
+        payload = await resolver.resolve(trigger_id)
     if payload is None:
         return Response(status_code=204)
     return Response(payload.model_dump_json(), media_type="application/json")

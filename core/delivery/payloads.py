@@ -29,16 +29,23 @@ class Action(BaseModel):
     url: str
 
 
-class Payload(BaseModel):
+class TriggerRequest(BaseModel):
+    trigger_id: str = Field(max_length=4096)
+
+
+class Notification(BaseModel):
     title: str
     body: str
-    icon: str | None
-    image: str | None
-    badge: str | None
-    vibrate: list[int]
-    actions: list[Action]
+    icon: str | None = None
+    image: str | None = None
+    badge: str | None = None
+    vibrate: list[int] = []
+    actions: list[Action] = []
     url: str = Field(description="Counts the click and redirects to the offer.")
     impression_url: str
+
+
+class Payload(Notification):
     close_url: str
     source_id: UUID
     campaign_id: UUID

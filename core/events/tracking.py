@@ -61,6 +61,13 @@ async def track(
     await publish_for_caller(stores, tracking_record(delivery, kind, utc_now()))
 
 
+async def track_fallback(stores: Stores, catalog: Catalog, trigger_id: str, origin: str | None) -> None:
+    delivery = identity_of(stores.settings.identity_key).open_trigger(trigger_id)
+    if delivery is None:
+        raise NotFound("This trigger is unknown.", code="unknown_trigger")
+    await track(stores, catalog, delivery, "fallback", origin)
+
+
 async def unsubscribe(stores: Stores, delivery: Delivery) -> None:
     await publish_for_caller(stores, change_record(Left(delivery.subscriber_id, "unsubscribed", utc_now())))
 

@@ -2,11 +2,12 @@
 
 import time
 from collections.abc import Sequence
+from functools import partial
 
 from core.reports.rollup import mark_stale
 from core.stores import Stores
 from core.stores.clickhouse import insert
-from models.messages import AttemptBatch, TrackingEvent
+from models.messages import AttemptBatch, CustomEvent, FunnelEvent, TrackingEvent
 
 # No result is presumed lost sooner than this after its claim.
 _LATE_SECONDS = 3
@@ -24,7 +25,15 @@ async def write_attempts(stores: Stores, batches: Sequence[AttemptBatch]) -> Non
     await mark_stale(stores, times)
 
 
-async def write_tracking(stores: Stores, events: Sequence[TrackingEvent]) -> None:
-    await insert(stores, "tracking_events", events)
+async def write_reports(
+    table: str, stores: Stores, events: Sequence[TrackingEvent | FunnelEvent | CustomEvent]
+) -> None:
+    """For what browsers report, of which the first counts."""
+    await insert(stores, table, events)
     times = {event.at.timestamp() for event in events}
     await mark_stale(stores, times | {moment + _OVERTAKING_SECONDS for moment in times})
+
+
+write_tracking = partial(write_reports, "tracking_events")
+write_funnel = partial(write_reports, "funnel_events")
+write_custom_events = partial(write_reports, "custom_events")

@@ -57,4 +57,16 @@ FACTS = (
             "unsubscribed": "countIf(kind IN ('unsubscribed', 'invalidated'))",
         },
     ),
+    Facts(
+        "funnel_events",
+        _OF_PROFILE,
+        {
+            "visits": "countIf(step = 'visit')",
+            "unsupported": "countIf(step = 'unsupported')",
+            "prompt_shown": "countIf(step = 'prompt_shown')",
+            "permission_accepted": "countIf(step = 'accepted')",
+            "permission_denied": "countIf(step = 'denied')",
+        },
+    ),
+    Facts("custom_events", _OF_PROFILE | {"event": "name"}, {"custom_events": "count()"}),
 )

@@ -55,6 +55,7 @@ class ReportSelection(Period):
     browser: list[Line] = any_of()
     provider: list[Line] = any_of()
     reason: list[Line] = any_of()
+    event: list[Line] = any_of()
     token1: list[Line] = any_of()
     token2: list[Line] = any_of()
     token3: list[Line] = any_of()
@@ -107,6 +108,7 @@ class ReportRow(Metrics):
     browser: str | None = None
     provider: str | None = None
     reason: str | None = None
+    event: str | None = None
     token1: str | None = None
     token2: str | None = None
     token3: str | None = None

@@ -16,6 +16,7 @@ from models.sources import Source
 Dimension = Literal[
     "day", "hour", "campaign", "creative", "launch", "source", "publisher", "channel", "subid", "country",
     "device", "platform", "browser", "provider", "reason", "token1", "token2", "token3", "token4", "token5",
+    "event",
 ]  # fmt: skip
 
 
@@ -36,11 +37,21 @@ class Metrics(View):
     subscribed: int = Field(description="First subscriptions and returns.")
     unique_subscribed: int = Field(description="First subscriptions.")
     unsubscribed: int = Field(description="Left by choice, or found gone.")
+    unsubscribe_rate: float | None = Field(description="`unsubscribed` per `subscribed`, as a fraction.")
+    visits: int = Field(description="Visits by browsers that were not subscribed.")
+    unsupported: int = Field(description="Visits by browsers that cannot receive pushes.")
+    prompt_shown: int = Field(description="Visits that were asked, by the soft prompt or the browser's.")
+    permission_accepted: int
+    permission_denied: int = Field(description="Visits that declined, blocked or dismissed a prompt.")
+    opt_in_rate: float | None = Field(description="`subscribed` per visit, as a fraction.")
+    custom_events: int = Field(description="What sites reported of their subscribers. Group by `event`.")
 
 
 METRIC_SQL = {name: f"sum(stats.{name})" for facts in FACTS for name in facts.counters} | {
     "enqueued": "sum(stats.sent + stats.skipped)",
     "ctr": "sum(stats.clicks) / nullIf(sum(stats.impressions), 0)",
+    "opt_in_rate": "sum(stats.subscribed) / nullIf(sum(stats.visits), 0)",
+    "unsubscribe_rate": "sum(stats.unsubscribed) / nullIf(sum(stats.subscribed), 0)",
 }
 
 
@@ -66,7 +77,7 @@ GROUPINGS = {
     # An instant, since a local hour comes twice when the clocks go back.
     "hour": Grouping("hour", "toUInt32(bucket) - toMinute(bucket, {timezone:String}) * 60"),
     "launch": Grouping("launch_number", "nullIf(launch, 0)"),
-    **{name: Grouping(name, f"stats.{name}") for name in _PLAIN},
+    **{name: Grouping(name, f"stats.{name}") for name in (*_PLAIN, "event")},
     **{
         name: Grouping(f"{name}_id", f"nullIf(stats.{name}_id, defaultValueOfTypeName('UUID'))", model)
         for name, model in _NAMED.items()

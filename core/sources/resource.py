@@ -14,6 +14,7 @@ from core.resources.fields import Input, Line, Name, RecordView, TimeZone, omitt
 from core.resources.listing import Expression, Filters, any_of, name_of
 from core.resources.resource import Resource
 from core.resources.urls import WebUrl
+from core.sources.behaviour import SdkSettings, Template, WorkerSettings
 from core.sources.domains import DomainAllowlist
 from core.vapid.resource import VAPID_KEYS
 from models.publishers import Publisher
@@ -32,7 +33,9 @@ class SourceCreate(Input):
     vapid_key_id: UUID = omittable("An active key. Default: the oldest one, generated if there is none.")
     status: SourceStatus = "active"
     channel: Line = ""
-    subid_template: Line = ""
+    subid_template: Template = Field(
+        "", description="Each `{name}` becomes that parameter of the landing URL. Blank means `{subid}`."
+    )
     domain_allowlist: DomainAllowlist = Field(
         [], description="Hosts or URLs. `*.example.com` covers subdomains. An empty list admits no site."
     )
@@ -40,13 +43,16 @@ class SourceCreate(Input):
     default_timezone: TimeZone = "UTC"
     post_subscribe_redirect_url: WebUrl | None = None
     post_denied_redirect_url: WebUrl | None = None
+    post_error_redirect_url: WebUrl | None = None
+    sdk_config: SdkSettings = Field(SdkSettings(), description="Replaced as a whole.")
+    service_worker_config: WorkerSettings = Field(WorkerSettings(), description="Replaced as a whole.")
 
 
 class SourceView(RecordView):
     name: str
     slug: str
     status: SourceStatus
-    public_key: str = Field(description="Names the source in its snippet. It never changes.")
+    public_key: str = Field(description="Names the source in its snippet.")
     publisher_id: UUID
     publisher_name: str
     vapid_key_id: UUID
@@ -58,6 +64,9 @@ class SourceView(RecordView):
     default_timezone: str
     post_subscribe_redirect_url: str | None
     post_denied_redirect_url: str | None
+    post_error_redirect_url: str | None
+    sdk_config: SdkSettings
+    service_worker_config: WorkerSettings
 
 
 class SourceFilters(Filters):
@@ -87,11 +96,25 @@ class Sources(Resource[Source, SourceView]):
     async def build(self, context: Context, values: dict[str, Any]) -> Source:
         values["slug"] = values["slug"] or await _free_slug(context, values["name"])
         values["vapid_key_id"] = values["vapid_key_id"] or await VAPID_KEYS.default_id(context)
-        return Source(**values, public_key=f"pk_{secrets.token_hex(12)}")
+        return Source(**values, public_key=_new_public_key())
 
     async def check(self, context: Context, record: Source, previous: Mapping[str, Any]) -> None:
         if "vapid_key_id" in previous:
             await VAPID_KEYS.require_active(context, record.vapid_key_id)
+
+    async def clone(self, context: Context, id: UUID) -> SourceView:
+        original = await self.get(context.session, id)
+        copied = original.model_dump(include=SourceCreate.model_fields.keys() - {"slug", "status"})
+        fields = SourceCreate.model_validate(copied | {"name": f"{original.name[:190]} (copy)"})
+        return await self.create(context, fields, "clone")
+
+    async def regenerate_key(self, context: Context, id: UUID) -> SourceView:
+        [record] = await self.lock(context, [id])
+        return await self.change(context, record, {"public_key": _new_public_key()}, "regenerate_key")
+
+
+def _new_public_key() -> str:
+    return f"pk_{secrets.token_hex(12)}"
 
 
 async def _free_slug(context: Context, name: str) -> str:

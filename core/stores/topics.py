@@ -11,8 +11,12 @@ DEAD_LETTERS = "push.delivery.dlq"
 RESULTS = "push.delivery.results"
 SUBSCRIBER_CHANGES = "subscriber.changes"
 TRACKING = "tracking.events"
+FUNNEL = "funnel.events"
+CUSTOM_EVENTS = "custom.events"
+TEST_PUSHES = "push.delivery.tests"
 
 SENDERS = "senders"
+TEST_SENDERS = "test-senders"
 RETRY_MOVERS = "retry-movers"
 
 # Tasks hold push credentials, and reconciliation queues again whatever expired unsent.
@@ -27,6 +31,9 @@ PARTITIONS_AND_RETENTION = {
     RESULTS: (8, _FACT_RETENTION),
     SUBSCRIBER_CHANGES: (8, _FACT_RETENTION),
     TRACKING: (8, _FACT_RETENTION),
+    FUNNEL: (4, _FACT_RETENTION),
+    CUSTOM_EVENTS: (2, _FACT_RETENTION),
+    TEST_PUSHES: (1, _TASK_RETENTION),
 }
 
 

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from ch_schema.rows import Subscriber
 from core.stores import topics
 from core.stores.publishing import Outgoing
+from core.subscribers.attributes import merge_attributes
 from models.messages import SubscriberEventKind
 
 # What the first subscription settles for good.
@@ -43,6 +44,8 @@ class Subscribed(Struct, tag="subscribed"):
     # False when the key is only the source's current one, which an old subscription need not have.
     key_stated: bool = False
     predecessor: Predecessor | None = None
+    # Sent by a page load or a worker, with nobody asking, so it brings back nobody who chose to leave.
+    resync: bool = False
 
     @property
     def subscriber_id(self) -> str:
@@ -127,16 +130,23 @@ def _alter(stored: Subscriber, change: Change) -> Merged | None:
 def _join(change: Subscribed, known: Mapping[str, Subscriber]) -> Merged:
     claim = change.predecessor
     old = known.get(claim.subscriber_id) if claim else None
+    new = change.subscriber
+    if old and change.resync and old.status == "erased":
+        return _tombstone(new, new.renewed_at), None
     if not (claim and old and hmac.compare_digest(old.auth, claim.auth)):
-        return change.subscriber, "subscribed"
+        return replace(new, attributes=merge_attributes({}, new.attributes)), "subscribed"
+    if change.resync and old.status == "unsubscribed":
+        return replace(_carry_over(old, new), status="unsubscribed"), None
     # Its own writer may have retired the old subscription a moment ago.
     stayed = old.status in (*STAYING, "replaced")
-    return _carry_over(old, change.subscriber), "moved" if stayed else "resubscribed"
+    return _carry_over(old, new), "moved" if stayed else "resubscribed"
 
 
 def _renew(stored: Subscriber, change: Subscribed) -> Merged | None:
     new = change.subscriber
     if not hmac.compare_digest(stored.auth, new.auth) or new.renewed_at <= stored.updated_at:
+        return None
+    if change.resync and stored.status == "unsubscribed":
         return None
     row = replace(_carry_over(stored, new), import_id=stored.import_id)
     if not change.key_stated:
@@ -177,6 +187,7 @@ def _tombstone(stored: Subscriber, at: datetime) -> Subscriber:
 
 def _carry_over(old: Subscriber, new: Subscriber) -> Subscriber:
     kept = [*_ATTRIBUTION, *(name for name in _CIRCUMSTANCES if getattr(new, name) in _UNKNOWN)]
-    return replace(
-        new, attributes=old.attributes | new.attributes, **{name: getattr(old, name) for name in kept}
-    )
+    if new.country not in ("", old.country):
+        kept = [name for name in kept if name not in ("region", "city")]
+    attributes = merge_attributes(old.attributes, new.attributes)
+    return replace(new, attributes=attributes, **{name: getattr(old, name) for name in kept})

@@ -2,79 +2,61 @@
 
 import hmac
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Literal
 from uuid import UUID
 
+from msgspec.structs import asdict
 from pydantic import BaseModel, Field
 
 from ch_schema.rows import Subscriber
-from core.delivery.catalog import Catalog, SourceEntry
+from core.delivery.catalog import Catalog
 from core.delivery.identity import identity_of
-from core.errors import Forbidden, Invalid, NotFound
+from core.errors import Forbidden, Invalid
 from core.security import base64url
-from core.security.client_address import Address
 from core.sources.origins import require_own_site
+from core.sources.resource import SourceView
 from core.stores import Stores
 from core.stores.publishing import publish_for_caller
+from core.subscribers.attributes import Attributes
 from core.subscribers.changes import Change, Left, Predecessor, Subscribed, change_record
-from core.subscribers.devices import describe_device
 from core.subscribers.store import find_subscribers
-from core.subscribers.validation import (
-    Label,
-    LongText,
-    read_auth,
-    read_browser_key,
-    read_language,
-    read_service,
-    read_zone,
-)
-from core.subscribers.zones import country_of_zone
+from core.subscribers.validation import Label, LongText, read_auth, read_browser_key, read_service
+from core.subscribers.visitors import VisitDetails, Visitor, describe_visit, find_source, wrong_key
 from models.base import utc_now
 
 
-class PreviousSubscription(BaseModel):
+class HeldSubscription(BaseModel):
+    """Only the browser and this platform know `auth`, so it proves who is calling."""
+
     subscription_id: UUID
     auth: Label
 
 
-class SubscribeRequest(BaseModel):
-    """Unknown fields are ignored, since pages keep old and new scripts in their caches."""
-
-    publisher_key: Label = Field(description="The source's `public_key`.")
-    source_id: UUID | None = None
+class SubscribeRequest(VisitDetails):
     endpoint: LongText
     auth: Label
     p256dh: Label
     vapid_public_key: Label | None = Field(
         None, description="The key subscribed with. Default: the source's."
     )
-    previous: PreviousSubscription | None = Field(
+    previous: HeldSubscription | None = Field(
         None, description="The subscription that this one replaces. It passes on its date and attribution."
     )
-    channel: Label | None = None
-    subid: Label | None = None
-    tokens: dict[Literal["token1", "token2", "token3", "token4", "token5"], Label] = {}
+    resync: bool = Field(False, description="The visitor did not ask, so one who has unsubscribed stays so.")
     traffic_click_id: LongText | None = None
     page_url: LongText | None = None
     referrer: LongText | None = None
-    timezone: Label | None = None
-    language: Label | None = None
-    user_agent: LongText | None = Field(None, description="Default: the header. It is parsed, not stored.")
+    attributes: Attributes = Field({}, description="Merged with the stored ones. An empty value removes one.")
 
 
-@dataclass(frozen=True)
-class Visitor:
-    address: Address
-    origin: str | None
-    user_agent: str
+class UnsubscribeRequest(HeldSubscription):
+    source_id: UUID
 
 
 async def subscribe(stores: Stores, catalog: Catalog, request: SubscribeRequest, visitor: Visitor) -> str:
     """Return the subscriber's id once the broker has the subscription."""
-    entry = await find_source(catalog, request.source_id, request.publisher_key)
-    require_own_site(entry.source, visitor.origin)
-    subscriber = _newcomer(stores, entry, request, visitor)
+    source = (await find_source(catalog, request.source_id, request.publisher_key)).source
+    require_own_site(source, visitor.origin)
+    subscriber = _newcomer(stores, source, request, visitor)
     if request.vapid_public_key:
         subscriber.vapid_key_id = await _stated_key_id(catalog, request.vapid_public_key)
     predecessor = None
@@ -82,59 +64,58 @@ async def subscribe(stores: Stores, catalog: Catalog, request: SubscribeRequest,
         predecessor = Predecessor(
             str(request.previous.subscription_id), read_auth(request.previous.auth, "previous.auth")
         )
-    if entry.source.status != "active":
-        await _require_known(stores, subscriber, predecessor, entry.source.status)
-    changes: list[Change] = [Subscribed(subscriber, bool(request.vapid_public_key), predecessor)]
+    refusal = _refusal_of_newcomers(source, request.publisher_key)
+    if refusal and not await _is_known(stores, subscriber, predecessor):
+        raise refusal
+    changes: list[Change] = [
+        Subscribed(subscriber, bool(request.vapid_public_key), predecessor, resync=request.resync)
+    ]
     if predecessor:
         changes.append(Left(predecessor.subscriber_id, "replaced", subscriber.renewed_at, predecessor.auth))
     await publish_for_caller(stores, *map(change_record, changes))
     return subscriber.subscriber_id
 
 
-async def find_source(catalog: Catalog, id: UUID | None, public_key: str | None) -> SourceEntry:
-    id = id or await catalog.source_ids_by_key.get(public_key or "")
-    entry = await catalog.sources.get(str(id)) if id else None
-    if entry is None:
-        raise NotFound("There is no such source.", code="unknown_source")
-    if public_key is not None and public_key != entry.source.public_key:
-        raise Forbidden("This is not the source's public key.", code="wrong_key", field="publisher_key")
-    return entry
+async def unsubscribe(
+    stores: Stores, catalog: Catalog, request: UnsubscribeRequest, visitor: Visitor
+) -> None:
+    """The writer checks the proof, since a subscription made a moment ago cannot be read yet."""
+    require_own_site((await find_source(catalog, request.source_id, None)).source, visitor.origin)
+    left = Left(str(request.subscription_id), "unsubscribed", utc_now(), read_auth(request.auth, "auth"))
+    await publish_for_caller(stores, change_record(left))
 
 
-def _newcomer(stores: Stores, entry: SourceEntry, request: SubscribeRequest, visitor: Visitor) -> Subscriber:
-    service = read_service(request.endpoint, stores.settings.extra_push_origins)
-    source, now, zone = entry.source, utc_now(), read_zone(request.timezone)
-    device = describe_device((request.user_agent or visitor.user_agent)[:512])
+def _refusal_of_newcomers(source: SourceView, public_key: str) -> Forbidden | None:
+    """Known subscribers pass both: their workers still hold the public key from before it was replaced."""
+    if public_key != source.public_key:
+        return wrong_key()
+    if source.status != "active":
+        return Forbidden(
+            f"This source is {source.status} and takes no new subscribers.", code="source_paused"
+        )
+    return None
+
+
+def _newcomer(stores: Stores, source: SourceView, request: SubscribeRequest, visitor: Visitor) -> Subscriber:
+    service, now = read_service(request.endpoint, stores.settings.extra_push_origins), utc_now()
+    profile, place = describe_visit(stores.settings, source, request, visitor)
     return Subscriber(
+        **{**asdict(profile), "provider": service.provider, "subscribed_at": now},
         subscriber_id=identity_of(stores.settings.identity_key).subscriber_id(request.endpoint),
-        source_id=str(source.id),
-        publisher_id=str(source.publisher_id),
         vapid_key_id=str(source.vapid_key_id),
         endpoint=request.endpoint,
         origin=service.origin,
-        provider=service.provider,
         p256dh=read_browser_key(request.p256dh),
         auth=read_auth(request.auth, "auth"),
-        subscribed_at=now,
         renewed_at=now,
         updated_at=now,
-        channel=request.channel or source.channel,
-        subid=request.subid or "",
-        token1=request.tokens.get("token1", ""),
-        token2=request.tokens.get("token2", ""),
-        token3=request.tokens.get("token3", ""),
-        token4=request.tokens.get("token4", ""),
-        token5=request.tokens.get("token5", ""),
         traffic_click_id=request.traffic_click_id or "",
         page_url=request.page_url or "",
         referrer=request.referrer or "",
-        country=country_of_zone(zone),
-        language=read_language(request.language) or read_language(source.default_language),
-        timezone=zone or source.default_timezone,
-        device=device.device,
-        platform=device.platform,
-        browser=device.browser,
+        region=place.region,
+        city=place.city,
         ip=str(visitor.address),
+        attributes=request.attributes,
     )
 
 
@@ -147,12 +128,12 @@ async def _stated_key_id(catalog: Catalog, public_key: str) -> str:
     raise Invalid("This VAPID key is unknown or revoked.", code="unknown_vapid_key", field="vapid_public_key")
 
 
-async def _require_known(
-    stores: Stores, new: Subscriber, predecessor: Predecessor | None, status: str
-) -> None:
+async def _is_known(stores: Stores, new: Subscriber, predecessor: Predecessor | None) -> bool:
     proofs = {new.subscriber_id: new.auth} | (
         {predecessor.subscriber_id: predecessor.auth} if predecessor else {}
     )
     known = await find_subscribers(stores, proofs)
-    if not any(hmac.compare_digest(row.auth, proofs[id]) for id, row in known.items()):
-        raise Forbidden(f"This source is {status} and takes no new subscribers.", code="source_paused")
+    return any(
+        row.source_id == new.source_id and hmac.compare_digest(row.auth, proofs[id])
+        for id, row in known.items()
+    )

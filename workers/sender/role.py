@@ -15,6 +15,7 @@ from models.messages import TaskBatch
 from workers.sender.dispatcher import Dispatcher
 from workers.sender.lane import Lane, Shared
 from workers.sender.outbox import Outbox
+from workers.sender.trial_sender import TrialSender
 from workers.sender.work import Chunk, Load
 
 # Room for every running launch's backlog, so that a slow service's tasks hide no others in the topic.
@@ -49,6 +50,7 @@ class Sender:
         ):
             group.create_task(self._outbox.run())
             group.create_task(self._keep_committing())
+            group.create_task(TrialSender(self._stores).run())
             while True:
                 if self._is_full():
                     await asyncio.sleep(0.02)
