@@ -6,14 +6,15 @@ UV_PIP_INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python
 NODE_PREFIX := $(BIN)/python -c 'from pushbooster.stack.programs import ensure; print(ensure("nodejs"))'
 NPM := PATH="$$($(NODE_PREFIX) | tail -n 1)/bin:$$PATH" npm --loglevel=error
 # Folders are listed too, so that deleting a file counts as a change.
-WEB_SOURCES := $(shell find admin-web/src admin-web/public) admin-web/index.html admin-web/vite.config.ts
+WEB_SOURCES := $(shell find admin-web/src admin-web/public) admin-web/index.html admin-web/vite.config.ts \
+	sdk_js/src/page/card.ts
 API_CLIENT := admin-web/src/api/schema.d.ts
 WRITE_API_CLIENT := $(BIN)/python -m api.admin.openapi > .venv/openapi.json \
 	&& $(NPM) --prefix admin-web run --silent api-client -- ../.venv/openapi.json --output
 
-.PHONY: install demo test lint lock web lint-web api-client
+.PHONY: install demo test lint lock web lint-web api-client sdk lint-sdk
 
-install: .venv/.installed web
+install: .venv/.installed web sdk
 	@$(BIN)/pushbooster install
 
 demo: install
@@ -22,7 +23,7 @@ demo: install
 test: install lint
 	$(BIN)/pytest
 
-lint: .venv/.installed lint-web
+lint: .venv/.installed lint-web lint-sdk
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -41,6 +42,15 @@ lint-web: admin-web/node_modules/.installed
 
 api-client: admin-web/node_modules/.installed
 	@$(WRITE_API_CLIENT) ../$(API_CLIENT)
+
+sdk: sdk_js/dist/push-booster.js
+
+sdk_js/dist/push-booster.js: $(shell find sdk_js/src) sdk_js/node_modules/.installed
+	@echo "Building the SDK ..."
+	@$(NPM) --prefix sdk_js run --silent build -- --log-level=warning
+
+lint-sdk: sdk_js/node_modules/.installed
+	@$(NPM) --prefix sdk_js run lint
 
 %/node_modules/.installed: %/package-lock.json | .venv/.installed
 	@echo "Installing the npm packages of $* ..."
