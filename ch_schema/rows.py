@@ -10,6 +10,10 @@ ListedStatus = Literal["active", "imported", "unsubscribed", "invalid", "replace
 # An `erased` row is blank. It stays so that no import can bring the subscriber back.
 SubscriberStatus = Literal[ListedStatus, "erased"]
 
+# The rows of `push_attempts` that count as a push to somebody.
+# When claims are lost, everyone not yet reached is reported as unknown. Counting them would use up the caps.
+WAS_TRIED = "attempt = 1 AND outcome != 'skipped' AND reason != 'claims_lost'"
+
 
 class Subscriber(Struct, array_like=True, kw_only=True):
     subscriber_id: str

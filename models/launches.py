@@ -19,6 +19,10 @@ class Launch(Record, table=True):
     status_reason: str = ""
     # The campaign's filters at the moment of launch.
     filters: dict[str, Any] = Field(default_factory=dict, sa_type=JSONB)
+    # The filters of each segment that those use, by id, at the same moment.
+    segments: dict[str, Any] = Field(default_factory=dict, sa_type=JSONB)
+    # When set, only the subscribers in these time zones are reached.
+    zones: list[str] | None = Field(default=None, sa_type=JSONB)
     idempotency_key: str | None = Field(default=None, unique=True)
     snapshot_id: UUID | None = None
     audience_total: int | None = None

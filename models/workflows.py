@@ -7,6 +7,7 @@ from models.launch_status import LaunchStatus
 
 TASK_QUEUE = "pushbooster"
 LAUNCH_WORKFLOW = "launch"
+SCHEDULE_WORKFLOW = "schedule-slot"
 
 
 def launch_workflow_id(launch_id: object) -> str:

@@ -1,34 +1,49 @@
 """The Temporal worker: every workflow and activity, on one task queue."""
 
 import asyncio
+import logging
 
 import structlog
 from temporalio.client import Client
+from temporalio.runtime import LogForwardingConfig, LoggingConfig, Runtime, TelemetryConfig
 from temporalio.worker import Worker
 
 from activities.launches import LaunchActivities
+from activities.schedules import ScheduleActivities
+from activities.subscribers import SubscriberActivities
+from core.schedules.mirroring import keep_mirroring
 from core.service.role import Role
 from core.stores import Stores
 from models.workflows import TASK_QUEUE
 from workflows.launch import LaunchWorkflow
+from workflows.schedule_slot import ScheduleSlotWorkflow
+from workflows.subscribers import SUBSCRIBER_WORKFLOWS
 
 log = structlog.get_logger(__name__)
 
-WORKFLOWS = [LaunchWorkflow]
+WORKFLOWS = [LaunchWorkflow, *SUBSCRIBER_WORKFLOWS, ScheduleSlotWorkflow]
 # Most of them are only waiting: for senders, for a retry, or for a pause to end.
 _CONCURRENT_ACTIVITIES = 1000
 
 
 def create_role(stores: Stores) -> Role:
+    # Left alone, the SDK's core writes its own lines among our JSON ones.
+    logs = LoggingConfig("WARN", LogForwardingConfig(logging.getLogger("temporalio.core")))
+    Runtime.set_default(Runtime(telemetry=TelemetryConfig(logging=logs)), error_if_already_set=False)
+
     async def run() -> None:
         worker = Worker(
             await _connect(stores),
             task_queue=TASK_QUEUE,
             workflows=WORKFLOWS,
-            activities=[*LaunchActivities(stores).all()],
+            activities=[
+                *LaunchActivities(stores).all(),
+                *SubscriberActivities(stores).all(),
+                *ScheduleActivities(stores).all(),
+            ],
             max_concurrent_activities=_CONCURRENT_ACTIVITIES,
         )
-        await worker.run()
+        await asyncio.gather(worker.run(), keep_mirroring(stores))
 
     return Role(needs=("temporal", "postgres", "clickhouse", "kafka", "redis"), run=run)
 

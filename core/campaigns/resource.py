@@ -2,11 +2,12 @@ from collections.abc import Mapping
 from typing import Any, Literal
 from uuid import UUID
 
-from pydantic import ConfigDict, Field
-from sqlalchemy import and_
+from pydantic import Field
+from sqlalchemy import and_, func, update
 from sqlmodel import col
 
-from core.audiences.filters import AudienceFilters
+from core.audiences.filters import AudienceFilters, AudienceFiltersView
+from core.audiences.references import check_filters, describe_filters_naming
 from core.caps.limits import Caps, FrequencyCaps, QuietHours, scale_caps
 from core.errors import Conflict
 from core.resources.context import Context
@@ -14,11 +15,12 @@ from core.resources.fields import Input, Name, RecordView, Text, TimeZone, patch
 from core.resources.listing import Expression, Filters, any_of, count_of, name_of, table_of
 from core.resources.references import describe_rows, require_existing
 from core.resources.resource import Resource
+from models.base import utc_now
 from models.campaigns import Campaign, Creative
 from models.launch_status import ENDED_STATUSES
 from models.launches import Launch
 from models.publishers import Publisher
-from models.sources import Source
+from models.schedules import Schedule
 
 CampaignStatus = Literal["draft", "active", "paused", "completed", "archived"]
 Urgency = Literal["very-low", "low", "normal", "high"]
@@ -42,10 +44,6 @@ class CampaignCreate(Input):
     quiet_hours: QuietHours | None = None
     rate_per_second: int = Field(0, ge=0, le=1_000_000, description="Hold a launch to this. 0 is unlimited.")
     spread_seconds: int = Field(0, ge=0, le=7 * 86_400, description="Spread a launch evenly over this long.")
-
-
-class AudienceFiltersView(AudienceFilters):
-    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
 
 
 class CampaignView(RecordView):
@@ -91,10 +89,7 @@ class Campaigns(Resource[Campaign, CampaignView]):
 
     async def check(self, context: Context, record: Campaign, previous: Mapping[str, Any]) -> None:
         if "filters" in previous:
-            audience = AudienceFilters.model_validate(record.filters)
-            for model, name in ((Source, "source_ids"), (Publisher, "publisher_ids")):
-                ids = getattr(audience, name)
-                await require_existing(context.session, table_of(model), ids, f"filters.{name}")
+            await check_filters(context.session, AudienceFilters.model_validate(record.filters))
         if "caps" in previous:
             capped = list(Caps.model_validate(record.caps).publishers)
             await require_existing(context.session, table_of(Publisher), capped, "caps.publishers")
@@ -103,6 +98,15 @@ class Campaigns(Resource[Campaign, CampaignView]):
             if running := await describe_rows(context.session, table_of(Launch), unfinished):
                 message = f"This campaign has unfinished {running[0]}. Cancel them or let them finish."
                 raise Conflict(message, code="in_use", field="status")
+        if "status" in previous:
+            # Slots that came while the campaign was not active are not made up for.
+            now, own = utc_now(), update(Schedule).filter_by(campaign_id=record.id)
+            settled_until = func.greatest(Schedule.settled_until, now)
+            await context.session.exec(own.values(settled_until=settled_until, check_at=now))
+
+    async def dependants(self, context: Context, record: Campaign) -> list[str]:
+        naming = await describe_filters_naming(context.session, record.id)
+        return await super().dependants(context, record) + naming
 
     async def archive(self, context: Context, id: UUID) -> CampaignView:
         [campaign] = await self.lock(context, [id])

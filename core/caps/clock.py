@@ -23,15 +23,16 @@ def local_time(zone: str, now: int) -> LocalTime:
     return _local(zone, now // 60)
 
 
+def is_quiet(zone: str, start: time, end: time, now: int) -> bool:
+    clock = datetime.fromtimestamp(now, _zone(zone)).time()
+    return start <= clock < end if start < end else not end <= clock < start
+
+
 @lru_cache(4096)
 def _quiet_until(zone: str, start: time, end: time, minute: int) -> int:
-    def is_quiet(candidate: int) -> bool:
-        clock = datetime.fromtimestamp(candidate * 60, _zone(zone)).time()
-        return start <= clock < end if start < end else not end <= clock < start
-
     # Walking the minutes is right whatever the clocks do on the way.
     last = minute + timedelta(days=2) // timedelta(minutes=1)
-    free = next((candidate for candidate in range(minute, last) if not is_quiet(candidate)), last)
+    free = next((it for it in range(minute, last) if not is_quiet(zone, start, end, it * 60)), last)
     return 0 if free == minute else free * 60
 
 

@@ -1,7 +1,7 @@
 """A campaign's own caps per subscriber.
 
 The snapshot applies them. That is exact because a launch pushes a subscriber once, and the campaign's
-next launch cannot start until every first attempt of this one is in ClickHouse.
+next launch to that subscriber cannot start until every first attempt of this one is in ClickHouse.
 """
 
 from datetime import datetime
@@ -9,10 +9,10 @@ from datetime import datetime
 from sqlmodel import select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
+from ch_schema.rows import WAS_TRIED
 from core.audiences.sql import Condition
 from core.campaigns.resource import CampaignView
 from core.caps.clock import local_time
-from core.caps.rebuilding import WAS_TRIED
 from core.system.settings import SystemSettings
 from models.launches import Launch
 

@@ -10,6 +10,7 @@ from collections import Counter as Tally
 import msgspec
 from sqlmodel import col, select
 
+from ch_schema.rows import WAS_TRIED
 from core.caps import frequency
 from core.caps.clock import local_time
 from core.caps.counters import CampaignCounters, Counter
@@ -21,10 +22,7 @@ from core.stores.offsets import wait_until_consumed, wait_until_written
 from core.system.settings import SystemSettings
 from models.launches import Launch
 
-# When claims are lost, everyone not yet reached is reported as unknown. Counting them would use up the caps.
-WAS_TRIED = "attempt = 1 AND outcome != 'skipped' AND reason != 'claims_lost'"
-
-_BUILT = "built"
+BUILT = "built"
 _PAGE_ROWS = 10_000
 _RECENT_PUSHES = f"""
 SELECT launch, row, subscriber_id, toUnixTimestamp(at), profile.timezone FROM push_attempts FINAL
@@ -54,7 +52,7 @@ async def ensure_counters(stores: Stores, entry: CampaignEntry, settings: System
     async with stores.session() as session, session.begin():
         await Context(session, stores.settings).take_turn("building cap counters")
         has_frequency = await redis.exists(frequency.GENERATION_KEY)
-        has_campaign = await redis.hexists(counters.lifetime_key, _BUILT)
+        has_campaign = await redis.hexists(counters.lifetime_key, BUILT)
         if has_frequency and has_campaign:
             return
         earlier = select(Launch.id).where(
@@ -67,13 +65,13 @@ async def ensure_counters(stores: Stores, entry: CampaignEntry, settings: System
         if not has_frequency:
             await _build_frequency(stores)
         if not has_campaign:
-            sums = await _sum_campaign(stores, entry, counters) if has_history else {}
+            sums = await sum_campaign(stores, entry, counters) if has_history else {}
             pipeline = redis.pipeline()
             for counter, count in sums.items():
                 pipeline.hset(counter.key, counter.field, str(count))
                 if counter.seconds:
                     pipeline.expire(counter.key, counter.seconds)
-            pipeline.hset(counters.lifetime_key, _BUILT, "1")
+            pipeline.hset(counters.lifetime_key, BUILT, "1")
             await pipeline.execute()
 
 
@@ -88,7 +86,7 @@ async def _build_frequency(stores: Stores) -> None:
     await stores.redis.set(frequency.GENERATION_KEY, generation)
 
 
-async def _sum_campaign(stores: Stores, entry: CampaignEntry, counters: CampaignCounters) -> Tally[Counter]:
+async def sum_campaign(stores: Stores, entry: CampaignEntry, counters: CampaignCounters) -> Tally[Counter]:
     await refresh_stats(stores)
     parameters = {
         "campaign": entry.campaign.id,

@@ -6,7 +6,7 @@ from uuid import UUID
 from pydantic import Field
 from sqlmodel import col, select
 
-from core.audiences.sql import audience_condition
+from core.audiences.selection import Selection
 from core.campaigns.resource import CAMPAIGNS, MAX_TTL_SECONDS
 from core.delivery.catalog import CampaignEntry, load_campaign
 from core.delivery.identity import Delivery, identity_of
@@ -86,7 +86,7 @@ async def _find_campaign(stores: Stores, request: TriggerCreate, now: datetime) 
             entry = await load_campaign(session, str(id))
             campaign = entry.campaign
             if campaign.status == "active" and Rotation(entry.creatives.values(), now):
-                condition = await audience_condition(session, campaign.filters, campaign.publisher_id)
+                condition = await Selection(campaign.filters, id, campaign.publisher_id).condition(session)
                 if await matches(stores, str(request.subscription_id), condition):
                     return entry
     raise NotFound(

@@ -1,4 +1,4 @@
-"""Starting, pausing, resuming and cancelling launches."""
+"""Pausing, resuming and cancelling launches, through their workflows."""
 
 import asyncio
 import time
@@ -8,14 +8,11 @@ from datetime import timedelta
 from typing import Literal
 from uuid import UUID
 
-from sqlmodel import col, select
 from temporalio.common import SearchAttributeKey, SearchAttributePair, TypedSearchAttributes
 from temporalio.service import RPCError
 
 from core.audit.recording import record_audit
-from core.campaigns.resource import CAMPAIGNS
 from core.delivery.catalog import load_campaign
-from core.delivery.rotation import Rotation
 from core.errors import Conflict, Unavailable
 from core.launches.live_state import LiveState
 from core.launches.obstacles import hold_reason
@@ -24,43 +21,13 @@ from core.resources.context import Context
 from core.stores import Stores
 from core.stores.optional_redis import unless_away
 from core.system.settings import read_settings
-from models.base import utc_now
 from models.launch_status import ENDED_STATUSES
-from models.launches import Launch
 from models.workflows import LAUNCH_WORKFLOW, TASK_QUEUE, LaunchState, launch_workflow_id
 
 Command = Literal["pause", "resume", "cancel"]
 
 _TEMPORAL_TIMEOUT = timedelta(seconds=5)
 _CONFIRM_SECONDS = 2
-
-
-async def start_launch(
-    stores: Stores, context: Context, campaign_id: UUID, idempotency_key: str | None = None
-) -> UUID:
-    """The workflow starts inside the transaction, so no launch is ever stored without one."""
-    session = context.session
-    [campaign] = await CAMPAIGNS.lock(context, [campaign_id])
-    key = f"{campaign_id}:{idempotency_key}" if idempotency_key else None
-    if key and (earlier := await session.scalar(select(Launch.id).where(Launch.idempotency_key == key))):
-        return earlier
-    if campaign.status not in ("draft", "active"):
-        raise Conflict(f"This campaign is {campaign.status}. Make it active first.", code="campaign_inactive")
-    if not Rotation((await load_campaign(session, str(campaign_id))).creatives.values(), utc_now()):
-        raise Conflict("This campaign has no creative that is active now.", code="no_active_creative")
-    busy = col(Launch.status).not_in((*ENDED_STATUSES, "retrying"))
-    if other := (await session.exec(select(Launch).where(Launch.campaign_id == campaign_id, busy))).first():
-        message = f"Launch #{other.number} of this campaign is {other.status}. Let it finish, or cancel it."
-        raise Conflict(message, code="launch_running")
-    await CAMPAIGNS.change(context, campaign, {"status": "active"})
-    launch = Launch(campaign_id=campaign_id, filters=campaign.filters, idempotency_key=key)
-    await context.take_turn(f"launch {launch.id}")
-    session.add(launch)
-    view = await LAUNCHES.get(session, launch.id)
-    record_audit(context, "start", "launch", view.id, _label(view), after=view)
-    with _needing_temporal("Nothing was launched."):
-        await _start_workflow(stores, view)
-    return view.id
 
 
 async def command_launch(stores: Stores, context: Context, id: UUID, command: Command) -> None:
@@ -79,15 +46,15 @@ async def command_launch(stores: Stores, context: Context, id: UUID, command: Co
         # Stops the senders at once, even while Temporal or the worker is down.
         await unless_away(LiveState(stores.redis, view.number).halt(reason))
         consequence = "Sending has stopped, but repeat this once it is back."
-    with _needing_temporal(consequence):
-        await _start_workflow(stores, view, command, [reason] if command == "pause" else [])
-    record_audit(context, command, "launch", id, _label(view))
+    with needing_temporal(consequence):
+        await start_workflow(stores, view, command, [reason] if command == "pause" else [])
+    record_audit(context, command, "launch", id, label_of(view))
     deadline = time.monotonic() + _CONFIRM_SECONDS
     while not _shows((await LAUNCHES.get(session, id)).status, command) and time.monotonic() < deadline:
         await asyncio.sleep(0.05)
 
 
-async def _start_workflow(
+async def start_workflow(
     stores: Stores, view: LaunchView, signal: Command | None = None, arguments: list[str] | None = None
 ) -> None:
     """A signal reaches the running workflow, or a new one if somebody terminated that."""
@@ -99,7 +66,7 @@ async def _start_workflow(
         task_queue=TASK_QUEUE,
         search_attributes=TypedSearchAttributes([campaign]),
         # Temporal Web reads this as Markdown.
-        static_summary=f"`{_label(view).replace('`', chr(39))[:80]}`",
+        static_summary=f"`{label_of(view).replace('`', chr(39))[:80]}`",
         start_signal=signal,
         start_signal_args=arguments or [],
         rpc_timeout=_TEMPORAL_TIMEOUT,
@@ -107,7 +74,7 @@ async def _start_workflow(
 
 
 @contextmanager
-def _needing_temporal(consequence: str) -> Iterator[None]:
+def needing_temporal(consequence: str) -> Iterator[None]:
     try:
         yield
     # The client raises RuntimeError when its first connection fails.
@@ -115,7 +82,7 @@ def _needing_temporal(consequence: str) -> Iterator[None]:
         raise Unavailable(f"Temporal is not answering. {consequence}", retry_after=5) from error
 
 
-def _label(view: LaunchView) -> str:
+def label_of(view: LaunchView) -> str:
     return f"#{view.number} {view.campaign_name}"
 
 

@@ -6,8 +6,8 @@ from uuid import UUID, uuid4
 from sqlalchemy import update
 from sqlmodel import col
 
-from core.audiences.filters import AudienceFilters
-from core.audiences.sql import Condition, audience_condition
+from core.audiences.selection import launch_condition
+from core.audiences.sql import Condition
 from core.caps.per_subscriber import under_frequency_caps
 from core.caps.rebuilding import ensure_counters
 from core.delivery.catalog import load_campaign
@@ -47,8 +47,7 @@ async def take_snapshot(stores: Stores, launch_id: UUID) -> Audience | None:
         if launch.snapshot_id:
             return await _audience(stores, launch, launch.snapshot_id)
         entry, settings = await load_campaign(session, str(launch.campaign_id)), await read_settings(session)
-        filters = AudienceFilters.model_validate(launch.filters)
-        condition = await audience_condition(session, filters, entry.campaign.publisher_id)
+        condition = await launch_condition(session, launch, entry.campaign.publisher_id)
         condition &= await under_frequency_caps(session, entry.campaign, settings, utc_now())
     # Whoever was told that they are subscribed before the launch began is in it.
     await wait_until_written(stores, topics.SUBSCRIBER_CHANGES)

@@ -1,12 +1,11 @@
 from collections.abc import Mapping
 from typing import Literal
 
+from core.audiences.references import describe_filters_naming
 from core.resources.context import Context
 from core.resources.fields import Email, Input, Name, RecordView, patch_of
-from core.resources.listing import Expression, Filters, any_of, count_of, table_of
-from core.resources.references import describe_rows
+from core.resources.listing import Expression, Filters, any_of, count_of
 from core.resources.resource import Resource
-from models.campaigns import Campaign
 from models.publishers import Publisher
 from models.sources import Source
 
@@ -44,9 +43,8 @@ class Publishers(Resource[Publisher, PublisherView]):
         return {"source_count": count_of(Source, Source.publisher_id == Publisher.id)}
 
     async def dependants(self, context: Context, record: Publisher) -> list[str]:
-        targeting = table_of(Campaign).c.filters.contains({"publisher_ids": [str(record.id)]})
-        campaigns = await describe_rows(context.session, table_of(Campaign), targeting)
-        return await super().dependants(context, record) + [f"the filters of {some}" for some in campaigns]
+        naming = await describe_filters_naming(context.session, record.id)
+        return await super().dependants(context, record) + naming
 
 
 PUBLISHERS = Publishers()

@@ -12,10 +12,11 @@ ADMINS = {"admin"}
 
 # The first match counts.
 ALLOWED_ROLES = [
-    (r"\w+ /(users|audit-log)", ADMINS),
+    (r"\w+ /(users|audit-log|subscriber-imports)", ADMINS),
     (r"GET /subscribers.*/export", ADMINS),
     (r"GET /subscribers", OPERATORS),
     (r"GET /", EVERYONE),
+    (r"POST /(audiences/estimate|campaigns/.*/next-runs)", EVERYONE),
     (r"\w+ /(subscribers|vapid-keys|settings)", ADMINS),
     (r"\w+ /", OPERATORS),
 ]
@@ -74,7 +75,7 @@ async def test_me_lists_the_permissions_of_each_role(member):
     operating = "campaigns:write launches:operate publishers:write sources:write subscribers:read"
     manager = viewer | {*operating.split(), "triggers:create"}
     governing = "audit:read settings:write subscribers:erase subscribers:export users:manage"
-    admin = manager | {*governing.split(), "vapid_keys:write"}
+    admin = manager | {*governing.split(), "subscribers:import", "vapid_keys:write"}
     for role, expected in {"viewer": viewer, "finance": viewer, "manager": manager, "admin": admin}.items():
         me = (await (await member(role)).get("/auth/me")).json()
         assert set(me["permissions"]) == expected, role

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Header
 from api.admin.dependencies import ContextDep, SessionDep, requires
 from api.admin.resource_routes import listing_router
 from core.auth.permissions import Permission
-from core.launches import control
+from core.launches import control, starting
 from core.launches.resource import LAUNCHES, LaunchDetail, describe_launch
 from core.service.requests import StoresDep
 from core.system.settings import SettingsView, set_sending_paused
@@ -29,7 +29,7 @@ async def start_launch(
     idempotency_key: Annotated[str | None, Header(max_length=200, pattern=r"^[ -~]+$")] = None,
 ) -> LaunchDetail:
     """Makes a draft campaign active. Repeating an `Idempotency-Key` gives the same launch again."""
-    launch_id = await control.start_launch(stores, context, id, idempotency_key)
+    launch_id = await starting.start_launch(stores, context, id, idempotency_key)
     # The workflow is waiting for this transaction.
     await context.session.commit()
     return await describe_launch(stores, context.session, launch_id)
