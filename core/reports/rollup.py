@@ -64,7 +64,12 @@ async def _swap_day(stores: Stores, staging: str, day: str, buckets: Sequence[in
     """
     parts = " UNION ALL ".join([kept, *(_count(facts, dimensions, counters) for facts in FACTS)])
     await clickhouse.execute(stores, f"INSERT INTO {staging} ({columns}) {parts}", parameters)
-    await clickhouse.execute(stores, f"ALTER TABLE stats REPLACE PARTITION '{day}' FROM {staging}", {})
+    has_rows = f"SELECT 1 FROM {staging} WHERE toDate(bucket) = {{day:Date}} LIMIT 1"
+    # ClickHouse refuses to replace a partition with an empty one.
+    if await clickhouse.select(stores, tuple[int], has_rows, {"day": day}):
+        await clickhouse.execute(stores, f"ALTER TABLE stats REPLACE PARTITION '{day}' FROM {staging}", {})
+    else:
+        await clickhouse.execute(stores, f"ALTER TABLE stats DROP PARTITION '{day}'", {})
 
 
 def _count(facts: Facts, dimensions: Sequence[str], counters: Sequence[str]) -> str:

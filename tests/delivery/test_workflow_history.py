@@ -22,7 +22,7 @@ async def test_todays_code_replays_the_history_of_a_launch_begun_under_earlier_c
 
 async def test_a_launch_to_100_million_continues_as_new_and_queues_each_row_once(stores):
     """The real workflow and server. Its activities only count, as nothing here could send so many."""
-    total, turn, queued, longest = 100_000_000, 80_000, [], 0
+    total, turn, queued = 100_000_000, 125_000, []
     client, queue = await stores.temporal(), f"test-{uuid4()}"
 
     @activity.defn
@@ -54,9 +54,6 @@ async def test_a_launch_to_100_million_continues_as_new_and_queues_each_row_once
     assert ending == Status("completed")
     assert sorted(cursor for cursor, _ in queued) == list(range(0, total, turn))
     runs = {run for _, run in queued}
-    for run in runs:
-        longest = max(
-            longest, (await client.get_workflow_handle(queue, run_id=run).describe()).history_length
-        )
     assert len(runs) > 1
-    assert longest < 4500
+    for run in runs:
+        assert (await client.get_workflow_handle(queue, run_id=run).describe()).history_length < 4500
