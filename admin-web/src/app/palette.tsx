@@ -2,9 +2,9 @@ import { useQueries } from "@tanstack/react-query";
 import { Command } from "cmdk";
 import { ArrowRight, Keyboard, Plus, SunMoon, type LucideIcon } from "lucide-react";
 import { useState } from "react";
-import { useNavigate } from "react-router";
 import { listQuery } from "@/api/resources";
 import { useCan } from "@/api/session";
+import { useCarefulNavigate } from "@/kit/form/unsaved";
 import { humanize } from "@/kit/format";
 import { SearchBox } from "@/kit/pickers/picker";
 import { THEMES, usePreferences } from "@/kit/preferences";
@@ -28,7 +28,7 @@ const idOf = (item: Item) => item.id ?? item.title;
 
 export default function Palette({ show }: { show: (overlay?: Overlay) => void }) {
   const can = useCan();
-  const navigate = useNavigate();
+  const navigate = useCarefulNavigate();
   const [search, setSearch] = useState("");
   const [pointedAt, setPointedAt] = useState("");
   const q = useDebounced(search.trim());
@@ -86,11 +86,7 @@ export default function Palette({ show }: { show: (overlay?: Overlay) => void })
         onValueChange={setPointedAt}
         className="flex min-h-0 flex-col"
       >
-        <SearchBox
-          value={search}
-          onValueChange={setSearch}
-          placeholder="Find a screen, campaign, source or creative"
-        />
+        <SearchBox value={search} onValueChange={setSearch} placeholder="Find a campaign, source or screen" />
         <Command.List className="max-h-96 overflow-y-auto p-1.5">
           {groups.map(({ heading, items }) => (
             <Command.Group

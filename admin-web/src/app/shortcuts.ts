@@ -1,6 +1,6 @@
 import { useEffect, useRef } from "react";
-import { useNavigate } from "react-router";
 import { useCan } from "@/api/session";
+import { useCarefulNavigate } from "@/kit/form/unsaved";
 import { useKeys } from "@/kit/keyboard";
 import { destinations } from "./screens";
 import type { Overlay } from "./shell";
@@ -8,14 +8,14 @@ import type { Overlay } from "./shell";
 const CHORD_MS = 1500;
 
 export function useShortcuts(show: (overlay: Overlay) => void) {
-  const navigate = useNavigate();
+  const navigate = useCarefulNavigate();
   const can = useCan();
   const chordUntil = useRef(0);
 
   useKeys(({ key, timeStamp }) => {
     const target = timeStamp < chordUntil.current && destinations(can).find((one) => one.key === key);
     chordUntil.current = key === "g" ? timeStamp + CHORD_MS : 0;
-    if (target) void navigate(target.path);
+    if (target) navigate(target.path);
     if (key === "?") show("help");
   });
 

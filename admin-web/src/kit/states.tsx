@@ -7,6 +7,9 @@ import { TONES, type Tone } from "./ui/badge";
 import { Button } from "./ui/button";
 import { cn } from "./ui/cn";
 
+/** For what still shows the last answer. The delay keeps a quick one from flickering. */
+export const DIMMED_WHILE_BUSY = "transition-opacity aria-busy:opacity-60 aria-busy:delay-200";
+
 interface EmptyProps {
   icon?: LucideIcon;
   title: string;

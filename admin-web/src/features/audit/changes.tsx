@@ -1,9 +1,17 @@
 import type { RowOf } from "@/api/resources";
+import { PUBLISHERS } from "@/features/publishers/resource";
+import { SOURCES } from "@/features/sources/resource";
 import { DASH, humanize } from "@/kit/format";
+import { recordsOf, useChosen, type Choices } from "@/kit/pickers/choices";
 
 export type Entry = RowOf<"audit-log">;
 
 const BOOKKEEPING = ["id", "created_at", "updated_at"];
+
+const RECORDS: Record<string, Choices> = {
+  source_ids: recordsOf(SOURCES),
+  publisher_ids: recordsOf(PUBLISHERS),
+};
 
 const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
@@ -16,6 +24,8 @@ function textOf(value: unknown): string {
 
 interface Change {
   field: string;
+  /** For a field that holds ids: what they name. */
+  records?: Choices;
   before: string;
   after: string;
 }
@@ -28,15 +38,29 @@ export function changesOf(before: unknown, after: unknown, path: string[] = []):
       .filter((name) => !BOOKKEEPING.includes(name))
       .flatMap((name) => changesOf(old[name], now[name], [...path, name]));
   }
-  const change = { field: path.map(humanize).join(" › "), before: textOf(before), after: textOf(after) };
+  const change = {
+    records: RECORDS[path.at(-1) ?? ""],
+    field: path.map(humanize).join(" › "),
+    before: textOf(before),
+    after: textOf(after),
+  };
   return change.before === change.after ? [] : [change];
 }
 
 export function ChangeSummary({ entry }: { entry: Entry }) {
   const changes = entry.before && entry.after ? changesOf(entry.before, entry.after) : [];
   const [only] = changes;
-  if (changes.length !== 1 || !only) return changes.map((change) => change.field).join(", ") || DASH;
+  if (changes.length !== 1 || !only || only.records)
+    return changes.map((change) => change.field).join(", ") || DASH;
   return `${only.field}: ${only.before || "none"} → ${only.after || "none"}`;
+}
+
+function Value({ text, records = { options: [] } }: { text: string; records?: Choices }) {
+  return (
+    useChosen(records, text ? text.split(", ") : [])
+      .map((option) => option.label)
+      .join(", ") || DASH
+  );
 }
 
 export function ChangeTable({ entry }: { entry: Entry }) {
@@ -52,13 +76,17 @@ export function ChangeTable({ entry }: { entry: Entry }) {
         </tr>
       </thead>
       <tbody>
-        {changes.map(({ field, before, after }) => (
+        {changes.map(({ field, records, before, after }) => (
           <tr key={field} className="border-t align-top *:px-2 *:py-1.5">
             <th scope="row" className="font-medium">
               {field}
             </th>
-            <td className={before && "bg-bad-soft"}>{before || DASH}</td>
-            <td className={after && "bg-good-soft"}>{after || DASH}</td>
+            <td className={before && "bg-bad-soft"}>
+              <Value text={before} records={records} />
+            </td>
+            <td className={after && "bg-good-soft"}>
+              <Value text={after} records={records} />
+            </td>
           </tr>
         ))}
       </tbody>

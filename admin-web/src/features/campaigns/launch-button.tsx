@@ -8,6 +8,7 @@ import { useList } from "@/api/resources";
 import { useCan } from "@/api/session";
 import { useSettings } from "@/api/settings";
 import { Picture } from "@/features/creatives/picture";
+import { useUnsaved } from "@/kit/form/unsaved";
 import { counted } from "@/kit/format";
 import { Loaded, Notice } from "@/kit/states";
 import { Button, TextLink } from "@/kit/ui/button";
@@ -31,6 +32,7 @@ export function LaunchButton({ campaign }: { campaign: Campaign }) {
 function LaunchDialog({ campaign, close }: { campaign: Campaign; close: () => void }) {
   const navigate = useNavigate();
   const settings = useSettings().data;
+  const unsaved = useUnsaved() > 0;
   const creatives = useList("creatives", {
     campaign_id: [campaign.id],
     status: ["active"],
@@ -92,6 +94,11 @@ function LaunchDialog({ campaign, close }: { campaign: Campaign; close: () => vo
         {settings?.sending_paused && (
           <Notice tone="warn">All sending is paused, so this launch will wait.</Notice>
         )}
+        {unsaved && (
+          <Notice tone="warn">
+            Your changes to this campaign are not saved. Save or discard them first.
+          </Notice>
+        )}
         {launch.error && <Notice tone="bad">{launch.error.message}</Notice>}
       </DialogBody>
       <DialogFooter>
@@ -100,7 +107,7 @@ function LaunchDialog({ campaign, close }: { campaign: Campaign; close: () => vo
           variant="primary"
           icon={Rocket}
           busy={launch.isPending}
-          disabled={!creatives.data?.total}
+          disabled={unsaved || !creatives.data?.total}
           onClick={() => launch.mutate()}
         >
           Launch now

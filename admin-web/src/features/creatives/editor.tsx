@@ -40,6 +40,11 @@ export function CreativeEditor({ campaignId }: { campaignId?: string }) {
     <Editor
       resource={CREATIVES}
       placement="wide"
+      // A name that was only ever the title keeps following it.
+      complete={(changed, { name, title }) => ({
+        ...(name === title && { name: changed.title }),
+        ...changed,
+      })}
       blank={{ ...BLANK_CREATIVE, campaign_id: campaignId ?? "" }}
       rules={{ campaign_id: required("Choose a campaign."), title: required(), target_url: required() }}
     >

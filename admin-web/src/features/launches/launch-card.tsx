@@ -51,7 +51,7 @@ export function LaunchCard({ launch: listed }: { launch: Launch }) {
               href={launch.temporal_url}
               target="_blank"
               rel="noreferrer"
-              className={buttonVariants({ variant: "ghost", size: "small" })}
+              className={buttonVariants({ size: "small" })}
             >
               Temporal Web <ExternalLink className="size-3.5" />
             </a>

@@ -14,7 +14,7 @@ export default function LaunchesPage() {
         settings && !settings.sending_paused && <ActionButtons actions={SENDING_ACTIONS} subject={settings} />
       }
     >
-      <RunningLaunches most={6} />
+      <RunningLaunches most={6} optional />
       <LaunchesTable />
     </Page>
   );

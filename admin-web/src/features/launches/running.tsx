@@ -9,12 +9,13 @@ import { LAUNCH_ACTIONS } from "./actions";
 import { Figures, Progress, useLiveLaunch } from "./progress";
 import { UNFINISHED, type Launch } from "./resource";
 
-/** Each row polls for its own figures, so `most` bounds the load. */
-export function RunningLaunches({ most }: { most: number }) {
+/** Each row polls for its own figures, so `most` bounds the load. An `optional` list hides when empty. */
+export function RunningLaunches({ most, optional }: { most: number; optional?: boolean }) {
   const { data, error } = useQuery({
     ...listQuery("launches", { status: UNFINISHED, limit: most }),
     refetchInterval: 3000,
   });
+  if (optional && !data?.total) return null;
   const note = data ? !data.total && "None right now." : (error?.message ?? "Loading…");
   return (
     <section aria-label="Running launches" className={cn(SURFACE, "divide-y")}>

@@ -76,6 +76,7 @@ export default function ReportsPage() {
     placeholderData: (previous) =>
       groups.every(({ key }) => key in (previous?.rows[0] ?? {})) ? keepPreviousData(previous) : undefined,
   });
+  const ofAds = ["campaign_id", "creative_id", "launch_id"].some((name) => name in state.filtering);
   const rowId = (row: ReportRow) =>
     JSON.stringify(Object.values(row).filter((value) => typeof value === "string"));
 
@@ -103,7 +104,7 @@ export default function ReportsPage() {
     >
       {charted && (
         <Trends
-          metrics={["sent", "success", "impressions", "clicks", "ctr", ...AUDIENCE]}
+          metrics={["sent", "success", "impressions", "clicks", "ctr", ...(ofAds ? [] : AUDIENCE)]}
           scope={state.filtering}
         />
       )}

@@ -4,6 +4,8 @@ import { useRange } from "@/kit/time/range";
 import { metricColumns, type MetricId, type Metrics } from "./metrics";
 import { within } from "./query";
 
+const PHONE_WIDTH = 640;
+
 type Measured = {
   [Name in ResourceName]: `performance/${Name}` extends ResourceName ? Name : never;
 }[ResourceName];
@@ -25,11 +27,18 @@ export function PerformanceTable<Name extends Measured>({
 }: PerformanceTableProps<Name>) {
   const range = useRange();
   const figuresOf = (row: RowOf<Name>) => (row as { metrics?: Metrics | null }).metrics;
+  // On a phone the figures follow the status, where they are one swipe away.
+  const leading = innerWidth < PHONE_WIDTH ? table.columns.findIndex(({ id }) => id === "status") + 1 : 0;
+  const columns = table.columns.toSpliced(
+    leading || table.columns.length,
+    0,
+    ...metricColumns(figuresOf, metrics, offered),
+  );
   return (
     <ResourceTable
       refreshSeconds={15}
       {...table}
-      columns={[...table.columns, ...metricColumns(figuresOf, metrics, offered)]}
+      columns={columns}
       via={{ path: `performance/${table.resource.name}`, query: allTime ? {} : within(range) }}
     />
   );

@@ -1,7 +1,7 @@
 import { ArrowDownRight, ArrowUpRight } from "lucide-react";
 import { lazy, Suspense, useState } from "react";
 import { DASH, formatCompact, formatShare } from "@/kit/format";
-import { Failure, Skeleton } from "@/kit/states";
+import { DIMMED_WHILE_BUSY, Failure, Skeleton } from "@/kit/states";
 import { before, lengthOf, useRange } from "@/kit/time/range";
 import { SURFACE } from "@/kit/ui/card";
 import { cn } from "@/kit/ui/cn";
@@ -62,7 +62,11 @@ export function Trends({ metrics, scope, className }: TrendsProps) {
   );
 
   return (
-    <section aria-label="Trends" className={cn(SURFACE, "flex flex-col overflow-hidden", className)}>
+    <section
+      aria-label="Trends"
+      aria-busy={current.isLoading || current.isPlaceholderData}
+      className={cn(SURFACE, DIMMED_WHILE_BUSY, "flex flex-col overflow-hidden", className)}
+    >
       <div className="-mr-px flex flex-wrap">
         {metrics.map((id) => (
           <button

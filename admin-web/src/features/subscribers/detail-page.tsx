@@ -101,14 +101,11 @@ function Timeline({ entries }: { entries: Subscriber["timeline"] }) {
   return (
     <Card title="Latest activity">
       {!entries.length && <p className="text-muted-foreground">Nothing has been recorded yet.</p>}
-      <ol className="divide-y">
+      <ol className="grid grid-cols-[auto_1fr] gap-x-4 divide-y sm:grid-cols-[auto_auto_1fr]">
         {entries.map((entry, index) => {
           const [label, tone] = EVENTS[entry.kind] ?? [humanize(entry.kind), "neutral"];
           return (
-            <li
-              key={index}
-              className="grid grid-cols-[8rem_1fr] gap-x-2 gap-y-0.5 py-1.5 sm:grid-cols-[8rem_7rem_1fr]"
-            >
+            <li key={index} className="col-span-full grid grid-cols-subgrid gap-y-0.5 py-1.5">
               <Time at={entry.at} seconds />
               <span>
                 <Badge tone={tone}>{label}</Badge>

@@ -11,8 +11,8 @@ import { SUBSCRIBERS } from "./resource";
 const column = columnsFor<RowOf<"subscribers">>();
 const UNSORTED = [
   column.custom("id", "Subscriber", (subscriber) => (
-    <TextLink to={SUBSCRIBERS.link(subscriber)} className="font-mono text-xs">
-      {SUBSCRIBERS.label(subscriber)}
+    <TextLink to={SUBSCRIBERS.link(subscriber)} className="block w-24 truncate font-mono text-xs">
+      {subscriber.id}
     </TextLink>
   )),
   column.status(),

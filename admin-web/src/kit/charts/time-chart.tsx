@@ -36,7 +36,12 @@ export default function TimeChart({ label, points, series, format, formatTick = 
           height={24}
           interval="preserveStartEnd"
         />
-        <YAxis {...AXIS} width={48} tickFormatter={(amount: number) => formatTick(amount)} />
+        <YAxis
+          {...AXIS}
+          width={48}
+          niceTicks="snap125"
+          tickFormatter={(amount: number) => formatTick(amount)}
+        />
         <Tooltip
           isAnimationActive={false}
           cursor={{ stroke: "var(--color-input)" }}

@@ -20,6 +20,8 @@ interface EditorProps<Name extends ResourceName>
   resource: Resource<Name>;
   /** The fields that the form edits, with the values of a new record. */
   blank: Values<Name>;
+  /** Adds the changes that follow from the user's own. */
+  complete?: (changed: Values<Name>, record: RowOf<Name>) => Values<Name>;
   /** Where to go next. Default: back to the screen beneath. */
   afterCreating?: (record: RowOf<Name>) => string;
 }
@@ -37,7 +39,7 @@ export function Editor<Name extends ResourceName>(props: EditorProps<Name>) {
 }
 
 function OpenEditor<Name extends ResourceName>(props: EditorProps<Name> & { id: string; close: () => void }) {
-  const { resource, blank, afterCreating, id, close, ...form } = props;
+  const { resource, blank, complete, afterCreating, id, close, ...form } = props;
   const navigate = useNavigate();
   const readOnly = !useCan()(resource.write);
   const creating = id === "new";
@@ -54,7 +56,11 @@ function OpenEditor<Name extends ResourceName>(props: EditorProps<Name> & { id: 
       toast(`Created “${resource.label(created)}”`);
       if (afterCreating) return navigate(afterCreating(created), { replace: true });
     } else if (Object.keys(changed).length) {
-      await updateRecord(resource.name, id, changed as UpdateOf<Name>);
+      await updateRecord(
+        resource.name,
+        id,
+        ((record && complete?.(changed, record)) ?? changed) as UpdateOf<Name>,
+      );
       toast("Saved");
     }
     close();

@@ -82,6 +82,8 @@ export function CheckboxField(field: FieldProps) {
 /** Entered on the console's clock and sent as an instant. Empty is sent as null. */
 export function DateTimeField(field: FieldProps) {
   const zone = useZone();
+  // Shown for as long as it stands for the value, or a half-typed year would be rewritten under the cursor.
+  const [typed, setTyped] = useState("");
   return (
     <Field<string | null> hint={`In ${zone}.`} {...field}>
       {(control, value, onChange) => (
@@ -89,9 +91,17 @@ export function DateTimeField(field: FieldProps) {
           {...control}
           type="datetime-local"
           max="9999-12-31T23:59"
-          // Uncontrolled, or a half-typed year would be rewritten under the cursor.
-          defaultValue={value ? wallClock(value, zone).slice(0, 16) : ""}
-          onChange={({ target }) => onChange(target.value ? instantOf(target.value, zone) : null)}
+          value={
+            !value
+              ? ""
+              : typed && instantOf(typed, zone) === value
+                ? typed
+                : wallClock(value, zone).slice(0, 16)
+          }
+          onChange={({ target }) => {
+            setTyped(target.value);
+            onChange(target.value ? instantOf(target.value, zone) : null);
+          }}
         />
       )}
     </Field>

@@ -1,14 +1,15 @@
 import { zodResolver } from "@hookform/resolvers/zod";
-import { createContext, useEffect, useRef, useState, type ReactNode } from "react";
+import { createContext, useEffect, useEffectEvent, useRef, useState, type ReactNode } from "react";
 import { FormProvider, useForm, useFormState, type FieldValues } from "react-hook-form";
 import * as z from "zod/mini";
 import { ApiError, messageOf } from "@/api/errors";
 import { refreshAll } from "@/api/query-client";
-import { ask } from "../actions/action";
 import { humanize } from "../format";
 import { Notice } from "../states";
 import { Button } from "../ui/button";
+import { cn } from "../ui/cn";
 import { Dialog, DialogBody, DialogFooter, type DialogProps } from "../ui/dialog";
+import { confirmDiscarding, useLeaveGuard } from "./unsaved";
 
 // Otherwise zod probes for `eval`, which the content security policy reports.
 z.config({ jitless: true });
@@ -36,13 +37,7 @@ function useSubmission<Values extends object>({ defaults, rules, onSubmit }: For
     resolver: zodResolver(z.looseObject((rules ?? {}) as Record<string, z.ZodMiniType>)),
   });
   const { isDirty } = form.formState;
-
-  useEffect(() => {
-    if (!isDirty) return;
-    const warn = (event: Event) => event.preventDefault();
-    addEventListener("beforeunload", warn);
-    return () => removeEventListener("beforeunload", warn);
-  }, [isDirty]);
+  useLeaveGuard(isDirty);
 
   function showFailure(error: unknown) {
     const problems = error instanceof ApiError ? error.problem.fields : [];
@@ -129,6 +124,10 @@ function Submit({ label = "Save", disabled }: { label?: string; disabled?: boole
 /** A form that is part of a page. */
 export function Form<Values extends object>(options: FormOptions<Values>) {
   const submission = useSubmission(options);
+  // Shows what the server made of a saved value, and colleagues' changes, but never over the user's edits.
+  const follow = useEffectEvent(() => submission.isDirty || submission.form.reset(options.defaults));
+  const stored = JSON.stringify(options.defaults);
+  useEffect(() => void follow(), [stored]);
   return (
     <FormFrame submission={submission} className="space-y-3">
       <fieldset disabled={options.readOnly} className="min-w-0">
@@ -136,7 +135,12 @@ export function Form<Values extends object>(options: FormOptions<Values>) {
       </fieldset>
       <FormError />
       {!options.readOnly && (
-        <div className="bg-background sticky bottom-0 flex items-center gap-2 py-2">
+        <div
+          className={cn(
+            "bg-background flex items-center gap-2 py-2",
+            submission.isDirty && "sticky bottom-0",
+          )}
+        >
           <Submit label={options.submitLabel} disabled={!submission.isDirty} />
           {submission.isDirty && <Button onClick={() => submission.form.reset()}>Discard changes</Button>}
         </div>
@@ -149,16 +153,7 @@ export function FormDialog<Values extends object>(props: FormOptions<Values> & O
   const { title, description, placement = "right", onClose, readOnly } = props;
   const submission = useSubmission(props);
 
-  function close() {
-    if (!submission.isDirty) return onClose();
-    ask({
-      title: "Discard your changes?",
-      consequence: "What you entered has not been saved.",
-      button: "Discard",
-      destructive: true,
-      run: () => Promise.resolve(onClose()),
-    });
-  }
+  const close = () => (submission.isDirty ? confirmDiscarding(onClose) : onClose());
 
   return (
     <Dialog title={title} description={description} placement={placement} onClose={close}>

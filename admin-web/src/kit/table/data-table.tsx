@@ -5,7 +5,7 @@ import { useState, type ReactNode } from "react";
 import { useCan } from "@/api/session";
 import type { Action } from "../actions/action";
 import { ActionButtons } from "../actions/action-buttons";
-import { Empty, Failure, Skeleton } from "../states";
+import { DIMMED_WHILE_BUSY, Empty, Failure, Skeleton } from "../states";
 import { Button } from "../ui/button";
 import { SURFACE } from "../ui/card";
 import { cn } from "../ui/cn";
@@ -72,10 +72,7 @@ export function DataTable<Row extends object>(props: DataTableProps<Row>) {
         <Toolbar state={state} search={search} onExport={onExport} tools={tools} />
       )}
       {query.data?.items.length ? (
-        <div
-          aria-busy={query.isPlaceholderData}
-          className="transition-opacity aria-busy:opacity-60 aria-busy:delay-200"
-        >
+        <div aria-busy={query.isPlaceholderData} className={DIMMED_WHILE_BUSY}>
           <Grid
             {...grid}
             state={state}

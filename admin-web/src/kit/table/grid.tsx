@@ -44,6 +44,7 @@ export function Grid<Row extends object>(props: GridProps<Row>) {
       column.numeric && "text-right tabular-nums",
       index === 0 && ["sticky", onSelect ? "left-0 md:left-8" : "left-0"],
     );
+  const endCell = cn(CELL, "sticky right-0 w-0 px-0 md:px-1");
   const checkboxCell = cn(CELL, "w-8 min-w-8 pr-0 md:sticky md:left-0");
 
   return (
@@ -71,7 +72,7 @@ export function Grid<Row extends object>(props: GridProps<Row>) {
               <Header key={column.id} column={column} state={state} className={place(column, index)} />
             ))}
             {rowEnd && (
-              <th className={CELL}>
+              <th className={endCell}>
                 <span className="sr-only">Actions</span>
               </th>
             )}
@@ -101,7 +102,7 @@ export function Grid<Row extends object>(props: GridProps<Row>) {
                   <div
                     className={cn(
                       "-m-1 truncate p-1",
-                      index === 0 ? "max-w-40 font-medium md:max-w-80" : !column.numeric && "max-w-64",
+                      index === 0 ? "max-w-36 font-medium md:max-w-80" : !column.numeric && "max-w-64",
                     )}
                   >
                     {column.cell(line.original.row)}
@@ -109,7 +110,7 @@ export function Grid<Row extends object>(props: GridProps<Row>) {
                 </td>
               ))}
               {rowEnd && (
-                <td className={cn(CELL, "w-0 px-1 md:sticky md:right-0")}>
+                <td className={endCell}>
                   <div className="flex items-center justify-end gap-1">{rowEnd(line.original.row)}</div>
                 </td>
               )}
@@ -125,7 +126,7 @@ export function Grid<Row extends object>(props: GridProps<Row>) {
                   {index === 0 ? "Total" : column.total?.(totals)}
                 </td>
               ))}
-              {rowEnd && <td className={CELL} />}
+              {rowEnd && <td className={endCell} />}
             </tr>
           </tfoot>
         )}

@@ -28,25 +28,32 @@ export function Toolbar<Row>({ state, search, onExport, tools }: ToolbarProps<Ro
   return (
     <div className="flex flex-wrap items-center gap-2 p-2">
       {search && <SearchInput placeholder={search} value={state.q} onChange={(q) => state.refine({ q })} />}
-      {shown.map((filter) => (
-        <FilterPicker
-          key={filter.id}
-          filter={filter}
-          values={state.filtering[filter.id] ?? []}
-          onChange={(values) => state.refine({ [filter.id]: values })}
-        />
-      ))}
-      {shown.length < state.filters.length && (
-        <Button variant="ghost" size="small" icon={ListFilter} onClick={() => setExpanded(true)}>
-          More filters
-        </Button>
-      )}
-      {state.narrowed && (
-        <Button variant="ghost" size="small" icon={X} onClick={state.clear}>
-          Reset
-        </Button>
-      )}
-      {tools}
+      <div
+        className={cn(
+          "flex items-center gap-2 empty:hidden max-md:-m-1 max-md:overflow-x-auto max-md:p-1 md:contents",
+          search ? "order-last w-full" : "min-w-0 flex-1",
+        )}
+      >
+        {shown.map((filter) => (
+          <FilterPicker
+            key={filter.id}
+            filter={filter}
+            values={state.filtering[filter.id] ?? []}
+            onChange={(values) => state.refine({ [filter.id]: values })}
+          />
+        ))}
+        {shown.length < state.filters.length && (
+          <Button variant="ghost" size="small" icon={ListFilter} onClick={() => setExpanded(true)}>
+            More filters
+          </Button>
+        )}
+        {state.narrowed && (
+          <Button variant="ghost" size="small" icon={X} onClick={state.clear}>
+            Reset
+          </Button>
+        )}
+        {tools}
+      </div>
       <div className="ml-auto flex gap-1">
         <Picker
           multiple
@@ -97,7 +104,7 @@ function SearchInput({
   useEffect(() => void sendSettled(settled), [settled]);
   useKey("/", () => input.current?.focus());
   return (
-    <div className="relative w-full md:w-60">
+    <div className="relative max-md:flex-1 md:w-60">
       <Search className="text-muted-foreground pointer-events-none absolute top-1/2 left-2 size-3.5 -translate-y-1/2" />
       <Input
         ref={input}

@@ -37,7 +37,7 @@ export const PRESETS = [
 function resolve(key: string, today: string): Days & { key: string; label: string } {
   const preset = PRESETS.find((one) => one.key === key);
   if (preset) return { key, label: preset.label, ...preset.days(today) };
-  const [, from = "", to = ""] = /^(\d{4}-\d\d-\d\d)\.\.(\d{4}-\d\d-\d\d)$/.exec(key) ?? [];
+  const [, from = "", to = ""] = /^(20\d\d-\d\d-\d\d)\.\.(20\d\d-\d\d-\d\d)$/.exec(key) ?? [];
   if (!(lengthOf({ from, to }) >= 1)) return resolve("7d", today);
   return { key, from, to, label: from === to ? formatDay(from) : `${formatDay(from)} – ${formatDay(to)}` };
 }

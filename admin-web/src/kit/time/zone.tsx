@@ -52,10 +52,14 @@ export function ZoneProvider({ fallback, children }: { fallback: string; childre
 
 export const useZone = () => use(Zone);
 
+const HALF_YEAR_MS = 182 * 86_400_000;
 const dayFormat = new Intl.DateTimeFormat("en-US", { timeZone: "UTC", month: "short", day: "numeric" });
 
-/** "Mar 1", from a text that starts with an ISO date. The year is added unless it is this one. */
-export function formatDay(date: string, withYear = Number(date.slice(0, 4)) !== new Date().getFullYear()) {
+/** "Mar 1", from a text that starts with an ISO date. The year is added unless the date is near. */
+export function formatDay(
+  date: string,
+  withYear = Math.abs(Date.parse(date.slice(0, 10)) - Date.now()) > HALF_YEAR_MS,
+) {
   const day = dayFormat.format(new Date(date.slice(0, 10)));
   return withYear ? `${day}, ${date.slice(0, 4)}` : day;
 }

@@ -13,8 +13,8 @@ interface CardProps {
 
 export function Card({ title, actions, className, children }: CardProps) {
   return (
-    <section aria-label={title} className={cn(SURFACE, "flex flex-col gap-3 p-4", className)}>
-      <header className="flex min-h-6 flex-wrap items-center justify-between gap-2">
+    <section aria-label={title} className={cn(SURFACE, "flex flex-col gap-3 px-4 pt-3 pb-4", className)}>
+      <header className="flex min-h-7 flex-wrap items-center justify-between gap-2">
         <h2 className="font-semibold">{title}</h2>
         {actions}
       </header>

@@ -29,7 +29,7 @@ export function Copyable({ text, label }: { text: string; label: string }) {
 export function CodeBlock({ text, label }: { text: string; label: string }) {
   return (
     <div className="bg-muted flex items-start gap-2 rounded-md p-1.5 pl-3">
-      <pre className="min-w-0 flex-1 py-1.5 text-xs/5 wrap-anywhere whitespace-pre-wrap">{text}</pre>
+      <pre className="min-w-0 flex-1 py-1.5 text-xs/5 break-all whitespace-break-spaces">{text}</pre>
       <IconButton label={`Copy ${label}`} icon={Copy} onClick={() => void copyText(text)} />
     </div>
   );
