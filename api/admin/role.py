@@ -7,6 +7,7 @@ from fastapi import APIRouter, Depends, FastAPI
 
 from api.admin import auth_routes, routes
 from api.admin.dependencies import require_approval
+from api.admin.routes.subscriber_imports import BODY_LIMITS as UPLOAD_LIMITS
 from api.admin.web import serve_web
 from core.service.role import Role
 from core.stores import Stores
@@ -19,7 +20,7 @@ def create_role(stores: Stores) -> Role:
     return Role(
         needs=("postgres", "redis", "clickhouse", "temporal"),
         install=_install,
-        body_limits={"/api/v1": _BODY_BYTES, auth_routes.PATH: _SIGN_IN_BODY_BYTES},
+        body_limits={"/api/v1": _BODY_BYTES, auth_routes.PATH: _SIGN_IN_BODY_BYTES, **UPLOAD_LIMITS},
     )
 
 

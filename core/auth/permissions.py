@@ -20,6 +20,7 @@ class Permission(StrEnum):
     TRIGGERS_CREATE = "triggers:create"
     REPORTS_READ = "reports:read"
     SUBSCRIBERS_READ = "subscribers:read"
+    SUBSCRIBERS_IMPORT = "subscribers:import"
     SUBSCRIBERS_EXPORT = "subscribers:export"
     SUBSCRIBERS_ERASE = "subscribers:erase"
     USERS_MANAGE = "users:manage"

@@ -3,8 +3,7 @@ from typing import Any, Literal
 from uuid import UUID
 
 from cryptography.hazmat.primitives.asymmetric import ec
-from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
-from pydantic import Field
+from pydantic import Field, SecretStr
 from sqlmodel import col, select
 
 from core.errors import Conflict, Invalid
@@ -13,8 +12,8 @@ from core.resources.fields import Input, Name, RecordView, omittable
 from core.resources.listing import Expression, Filters, any_of, count_of, table_of
 from core.resources.references import describe_rows
 from core.resources.resource import Resource
-from core.security import base64url
 from core.security.sealing import seal
+from core.vapid.key_files import SCALAR_BYTES, public_half, read_private_key
 from models.sources import Source
 from models.vapid_keys import VapidKey
 
@@ -23,6 +22,13 @@ VapidKeyStatus = Literal["active", "deprecated", "revoked"]
 
 class VapidKeyCreate(Input):
     name: Name = omittable("Default: `Key` and the end of the public key.")
+
+
+class VapidKeyImport(VapidKeyCreate):
+    private_key: SecretStr = Field(
+        max_length=10_000, description="The 32 bytes in base64 or hex, a PEM text, or DER in base64."
+    )
+    public_key: str | None = Field(None, max_length=1000, description="If given, the two must be a pair.")
 
 
 class VapidKeyUpdate(Input):
@@ -56,11 +62,14 @@ class VapidKeys(Resource[VapidKey, VapidKeyView]):
         return {"source_count": count_of(Source, Source.vapid_key_id == VapidKey.id)}
 
     async def build(self, context: Context, values: dict[str, Any]) -> VapidKey:
-        key = ec.generate_private_key(ec.SECP256R1())
-        public = base64url.encode(
-            key.public_key().public_bytes(Encoding.X962, PublicFormat.UncompressedPoint)
-        )
-        scalar = key.private_numbers().private_value.to_bytes(32, "big")
+        if "private_key" in values:
+            key = read_private_key(values["private_key"].get_secret_value(), values["public_key"])
+        else:
+            key = ec.generate_private_key(ec.SECP256R1())
+        public = public_half(key)
+        if twin := await context.session.scalar(select(VapidKey.name).where(VapidKey.public_key == public)):
+            raise Conflict(f"This key is here already, as {twin}.", code="duplicate", field="private_key")
+        scalar = key.private_numbers().private_value.to_bytes(SCALAR_BYTES, "big")
         return VapidKey(
             name=values["name"] or f"Key {public[-6:]}",
             public_key=public,
