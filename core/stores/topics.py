@@ -46,7 +46,7 @@ async def create_topics(admin: AIOKafkaAdminClient) -> None:
     copies = min(3, len((await admin.describe_cluster())["brokers"]))
     present = await admin.list_topics()
     missing = [
-        NewTopic(name, count, copies, topic_configs={"retention.ms": str(int(kept.total_seconds() * 1000))})
+        NewTopic(name, count, copies, topic_configs=_configuration(name, kept, copies))
         for name, (count, kept) in PARTITIONS_AND_RETENTION.items()
         if name not in present
     ]
@@ -54,3 +54,12 @@ async def create_topics(admin: AIOKafkaAdminClient) -> None:
         for name, code, *_ in (await admin.create_topics(missing)).topic_errors:
             if code and for_code(code) is not TopicAlreadyExistsError:
                 raise for_code(code)(f"Could not create the topic {name}")
+
+
+def _configuration(topic: str, kept: timedelta, copies: int) -> dict[str, str]:
+    values = {"retention.ms": int(kept.total_seconds() * 1000), "min.insync.replicas": max(1, copies - 1)}
+    # Kafka acknowledges from memory. With no second copy, a power cut would lose what callers were told is
+    # stored. Reconciliation makes up for the delivery topics.
+    if copies < 3 and not topic.startswith("push.delivery."):
+        values["flush.messages"] = 1
+    return {name: str(value) for name, value in values.items()}

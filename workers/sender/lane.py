@@ -133,9 +133,9 @@ class Lane:
             return shared.dropped(chunk, len(tasks))
         put_off = tasks if overdue else []
         if not overdue:
-            sites = (task.profile.source_id for task in tasks)
-            admitting = self._throttle.admit(sites, settings.provider_rate_limits.get(self._provider, 0))
-            if admission := await unless_away(admitting):
+            sites = [task.profile.source_id for task in tasks]
+            ceiling = settings.provider_rate_limits.get(self._provider, 0)
+            if admission := await outlast_outages(partial(self._throttle.admit, sites, ceiling)):
                 tasks, put_off = self._hold_back(chunk, admission)
         if not tasks:
             return None
