@@ -48,6 +48,16 @@ def faults(
     _report(lambda folder: run(folder, subscribers, seed, short), as_json)
 
 
+@app.command("import")
+def import_(
+    rows: Annotated[int, typer.Option(min=1, help="Rows in the file.")] = 500_000, as_json: AsJson = False
+) -> None:
+    """Time one import from the upload to the last stored subscriber, beside a bare reading loop."""
+    from bench.importing import run
+
+    _report(lambda folder: run(folder, rows), as_json)
+
+
 def _report(benchmark: Callable[[Path], dict[str, Any]], as_json: bool) -> None:
     # So that the stack and the sink are stopped, as they are after Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)

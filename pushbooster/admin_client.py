@@ -28,6 +28,9 @@ class AdminClient:
     async def patch(self, path: str, **body: object) -> Answer:
         return await self._call("PATCH", path, json=body)
 
+    async def upload(self, path: str, form: aiohttp.FormData) -> Answer:
+        return await self._call("POST", path, data=form)
+
     async def get_until(
         self, condition: Callable[[Answer], bool], path: str, *, every: float = 0.25, **query: str | int
     ) -> Answer:

@@ -43,7 +43,7 @@ async def start_import(stores: Stores, context: Context, id: UUID, choice: Impor
         }
         await IMPORTS.change(context, record, values, "start")
     elif record.status == "failed":
-        values = {"status": "importing", "status_reason": "", "finished_at": None, "added_rows": None}
+        values = {"status": "importing", "status_reason": "", "finished_at": None}
         await IMPORTS.change(context, record, values, "resume")
     elif not was_running:
         raise Conflict(f"This import is {record.status}. Upload the file again.", code="import_ended")
@@ -53,10 +53,11 @@ async def start_import(stores: Stores, context: Context, id: UUID, choice: Impor
 async def cancel_import(stores: Stores, context: Context, id: UUID) -> None:
     """Those who were added stay. The rows that were not read yet are deleted."""
     [record] = await IMPORTS.lock(context, [id])
-    if record.status in RUNNING:
-        await IMPORTS.change(context, record, {"status": "cancelling"}, "cancel")
-        await ensure_workflow(stores, IMPORT_WORKFLOW, id, 0)
-    elif record.status in ("draft", "failed"):
+    was_running = record.status in RUNNING
+    if was_running or record.status == "failed":
+        await IMPORTS.change(context, record, {"status": "cancelling", "finished_at": None}, "cancel")
+        await ensure_workflow(stores, IMPORT_WORKFLOW, id, 0, afresh=not was_running)
+    elif record.status == "draft":
         await drop_waiting_rows(context, record)
         await IMPORTS.change(context, record, {"status": "cancelled", "finished_at": utc_now()}, "cancel")
     else:

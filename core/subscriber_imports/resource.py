@@ -49,7 +49,7 @@ class SubscriberImportView(RecordView):
     total_rows: int
     processed_rows: int
     rejected_rows: int
-    added_rows: int | None = Field(description="Null until the import ends.")
+    added_rows: int | None = Field(description="Null until the import is completed or cancelled.")
     unchanged_rows: int | None = Field(
         description="Rows that were here already, erased, or in the file twice."
     )

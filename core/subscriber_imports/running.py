@@ -21,7 +21,6 @@ from core.subscribers.store import count_subscribers, scan_subscribers
 from core.tabular.table import Row
 from core.webpush.encryption import agree_secret
 from models.base import utc_now
-from models.subscriber_imports import SubscriberImport
 
 # The workflow gets its cursor back this often.
 _TURN_SECONDS = 30
@@ -106,24 +105,19 @@ async def finish_import(stores: Stores, id: UUID, failure: str) -> None:
     async with stores.session() as session, session.begin():
         context = Context(session, stores.settings)
         [record] = await IMPORTS.lock(context, [id])
-        if record.status in RUNNING:
-            status = _ending(record)
-            if status != "failed":
-                await drop_waiting_rows(context, record)
-            reason = failure if status == "failed" else ""
+        if record.status not in RUNNING:
+            return
+        is_whole = record.processed_rows == record.total_rows
+        values: dict[str, object] = {"status": "failed", "status_reason": failure}
+        if is_whole or record.status == "cancelling":
+            await drop_waiting_rows(context, record)
             values = {
-                "status": status,
-                "status_reason": reason,
+                "status": "completed" if is_whole else "cancelled",
                 "added_rows": added,
-                "finished_at": utc_now(),
+                # A worker may have died between queueing a chunk and counting it.
+                "processed_rows": max(record.processed_rows, added + record.rejected_rows),
             }
-            await IMPORTS.change(context, record, values, "finish")
-
-
-def _ending(record: SubscriberImport) -> str:
-    if record.processed_rows == record.total_rows:
-        return "completed"
-    return "cancelled" if record.status == "cancelling" else "failed"
+        await IMPORTS.change(context, record, values | {"finished_at": utc_now()}, "finish")
 
 
 async def release_subscribers(stores: Stores, id: UUID) -> None:

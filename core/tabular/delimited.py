@@ -49,7 +49,9 @@ def _fit(head: list[str], separator: str, expected: Expectation) -> tuple[int, i
 def _lines(file: BinaryIO, limits: Limits) -> Iterator[str]:
     is_packed = file.read(2) == b"\x1f\x8b"
     file.seek(0)
-    text = io.TextIOWrapper(gzip.GzipFile(fileobj=file) if is_packed else file, "utf-8-sig", newline="")
+    text = io.TextIOWrapper(
+        gzip.GzipFile(mode="rb", fileobj=file) if is_packed else file, "utf-8-sig", newline=""
+    )
     size = 0
     try:
         for number, line in enumerate(iter(lambda: text.readline(limits.row_characters + 1), ""), 1):
