@@ -122,7 +122,8 @@ class Listing(Generic[ViewT]):
 
     async def ids(self, session: AsyncSession, query: Any) -> Sequence[UUID]:
         """Of every match, in order."""
-        return (await session.scalars(self._matching(query).with_only_columns(self.table.c.id))).all()
+        statement = self._matching(query).with_only_columns(self.table.c.id)
+        return (await (await session.connection()).scalars(statement)).all()
 
     async def batches(self, stores: Stores, query: Any) -> AsyncIterator[Batch]:
         """Every match, from one cursor. It has its own connection, as it outlasts the request's session."""

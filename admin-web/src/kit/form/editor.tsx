@@ -21,7 +21,7 @@ interface EditorProps<Name extends ResourceName>
   /** The fields that the form edits, with the values of a new record. */
   blank: Values<Name>;
   /** Adds the changes that follow from the user's own. */
-  complete?: (changed: Values<Name>, record: RowOf<Name>) => Values<Name>;
+  complete?: (changed: Partial<Values<Name>>, record: RowOf<Name>) => object;
   /** Where to go next. Default: back to the screen beneath. */
   afterCreating?: (record: RowOf<Name>) => string;
 }
