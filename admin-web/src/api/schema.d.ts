@@ -121,6 +121,109 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/segments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Segments */
+        get: operations["list_segments"];
+        put?: never;
+        /** Create Segment */
+        post: operations["create_segment"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/segments/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Segments
+         * @description Every row that matches, as CSV. `columns` chooses and orders the fields.
+         */
+        get: operations["export_segments"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/segments/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Segment */
+        get: operations["get_segment"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Segment
+         * @description Answers 409, naming the dependants, while anything depends on it.
+         */
+        delete: operations["delete_segment"];
+        options?: never;
+        head?: never;
+        /**
+         * Update Segment
+         * @description Changes the fields that are given. Null clears a field that may be empty.
+         */
+        patch: operations["update_segment"];
+        trace?: never;
+    };
+    "/api/v1/audiences/estimate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Estimate Audience
+         * @description An exact count for filters that need not be saved. It changes nothing.
+         */
+        post: operations["estimate_audience"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/campaigns/{id}/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Preview Launch
+         * @description What a launch would do if all of it went out now.
+         */
+        get: operations["preview_launch"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/audit-log": {
         parameters: {
             query?: never;
@@ -880,6 +983,102 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/campaigns/{id}/schedule": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Schedule */
+        get: operations["get_schedule"];
+        /**
+         * Save Schedule
+         * @description Replaces it as a whole. Like a launch, an enabled schedule makes a draft campaign active.
+         */
+        put: operations["save_schedule"];
+        post?: never;
+        /** Delete Schedule */
+        delete: operations["delete_schedule"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/campaigns/{id}/schedule/next-runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * List Next Runs
+         * @description The next ten runs of a timing that need not be saved. It changes nothing.
+         */
+        post: operations["list_next_runs"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/schedule-runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Schedule Runs */
+        get: operations["list_schedule_runs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/schedule-runs/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Schedule Runs
+         * @description Every row that matches, as CSV. `columns` chooses and orders the fields.
+         */
+        get: operations["export_schedule_runs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/schedule-runs/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Schedule Run */
+        get: operations["get_schedule_run"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/settings": {
         parameters: {
             query?: never;
@@ -977,6 +1176,290 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sources/{id}/installation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Source Installation */
+        get: operations["get_source_installation"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sources/{id}/audience": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Source Audience */
+        get: operations["get_source_audience"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sources/{id}/clone": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Clone Source
+         * @description The same settings under a public key of its own, with no subscribers.
+         */
+        post: operations["clone_source"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sources/{id}/regenerate-key": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Regenerate Source Key
+         * @description Snippets with the old public key collect nobody new. Subscribers go on receiving.
+         */
+        post: operations["regenerate_source_key"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sources/{id}/test-pushes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Send Test Push
+         * @description Pushes to one subscriber, outside reports and caps.
+         */
+        post: operations["send_test_push"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sources/test-pushes/{push_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Test Push */
+        get: operations["get_test_push"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/subscriber-imports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Subscriber Imports */
+        get: operations["list_subscriber_imports"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/subscriber-imports/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Subscriber Imports
+         * @description Every row that matches, as CSV. `columns` chooses and orders the fields.
+         */
+        get: operations["export_subscriber_imports"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/subscriber-imports/upload": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Upload Subscribers
+         * @description Makes a draft from a CSV or gzipped CSV file. Nobody is added until it is started.
+         */
+        post: operations["upload_subscribers"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/subscriber-imports/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Subscriber Import */
+        get: operations["get_subscriber_import"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Update Subscriber Import */
+        patch: operations["update_subscriber_import"];
+        trace?: never;
+    };
+    "/api/v1/subscriber-imports/{id}/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Preview Subscriber Import */
+        get: operations["preview_subscriber_import"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/subscriber-imports/{id}/start": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Start Subscriber Import
+         * @description Also resumes an import that has failed.
+         */
+        post: operations["start_subscriber_import"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/subscriber-imports/{id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Cancel Subscriber Import
+         * @description Those who were added stay. The rows that were not read yet are deleted.
+         */
+        post: operations["cancel_subscriber_import"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/subscriber-imports/{id}/confirm": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Confirm Subscriber Import
+         * @description Says that the site serves our service worker. `held_subscribers` then falls to 0.
+         */
+        post: operations["confirm_subscriber_import"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/subscriber-imports/{id}/rejected-rows": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Rejected Rows
+         * @description The rows as the file had them, each with its line and the cause.
+         */
+        get: operations["export_rejected_rows"];
+        put?: never;
+        post?: never;
+        /** Delete Rejected Rows */
+        delete: operations["delete_rejected_rows"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/subscribers": {
         parameters: {
             query?: never;
@@ -986,6 +1469,26 @@ export interface paths {
         };
         /** List Subscribers */
         get: operations["list_subscribers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/subscribers/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Subscribers
+         * @description Every match with its push credentials, as CSV that an import reads.
+         */
+        get: operations["export_subscribers"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1005,7 +1508,11 @@ export interface paths {
         get: operations["get_subscriber"];
         put?: never;
         post?: never;
-        delete?: never;
+        /**
+         * Erase Subscriber
+         * @description Pushes stop at once. The audit log gets `finish_erasure` when the stored data is gone.
+         */
+        delete: operations["erase_subscriber"];
         options?: never;
         head?: never;
         patch?: never;
@@ -1107,6 +1614,43 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/vapid-keys/usage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Vapid Key Usage
+         * @description How many subscribers remain on each key. A key with none is left out.
+         */
+        get: operations["list_vapid_key_usage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/vapid-keys/import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Import Vapid Key */
+        post: operations["import_vapid_key"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/vapid-keys": {
         parameters: {
             query?: never;
@@ -1190,9 +1734,38 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /** AcceptedRow */
+        AcceptedRow: {
+            /** Line */
+            line: number;
+            /**
+             * Outcome
+             * @description `new`, `left` (the file says so) or `unchanged` (known already).
+             */
+            outcome: string;
+            /** Origin */
+            origin: string;
+            /**
+             * Subscribed At
+             * Format: date-time
+             */
+            subscribed_at: string;
+            /** Country */
+            country: string;
+            /** Language */
+            language: string;
+            /** Timezone */
+            timezone: string;
+            /** Browser */
+            browser: string;
+            /** Channel */
+            channel: string;
+            /** Subid */
+            subid: string;
+        };
         /**
          * AudienceFilters
-         * @description A subscriber must match every list that is not empty.
+         * @description A subscriber must meet every criterion here, and none of those under `exclude`.
          */
         AudienceFilters: {
             /**
@@ -1206,10 +1779,33 @@ export interface components {
              */
             publisher_ids?: string[];
             /**
+             * Segment Ids
+             * @default []
+             */
+            segment_ids?: string[];
+            /**
              * Countries
              * @default []
              */
             countries?: string[];
+            /**
+             * Regions
+             * @description In any letter case.
+             * @default []
+             */
+            regions?: string[];
+            /**
+             * Cities
+             * @description In any letter case.
+             * @default []
+             */
+            cities?: string[];
+            /**
+             * Timezones
+             * @description Older names match too.
+             * @default []
+             */
+            timezones?: string[];
             /**
              * Languages
              * @description `en` also matches `en-US`.
@@ -1227,6 +1823,31 @@ export interface components {
              */
             subids?: string[];
             /**
+             * Token1
+             * @default []
+             */
+            token1?: string[];
+            /**
+             * Token2
+             * @default []
+             */
+            token2?: string[];
+            /**
+             * Token3
+             * @default []
+             */
+            token3?: string[];
+            /**
+             * Token4
+             * @default []
+             */
+            token4?: string[];
+            /**
+             * Token5
+             * @default []
+             */
+            token5?: string[];
+            /**
              * Device Types
              * @default []
              */
@@ -1241,6 +1862,33 @@ export interface components {
              * @default []
              */
             browsers?: ("chrome" | "firefox" | "safari" | "edge" | "opera" | "samsung" | "yandex" | "other")[];
+            /**
+             * Min Age Days
+             * @description The first 24 hours are day 0.
+             */
+            min_age_days?: number | null;
+            /**
+             * Max Age Days
+             * @description Inclusive.
+             */
+            max_age_days?: number | null;
+            /**
+             * Subscribed From
+             * @description Inclusive.
+             */
+            subscribed_from?: string | null;
+            /**
+             * Subscribed To
+             * @description Exclusive.
+             */
+            subscribed_to?: string | null;
+            /**
+             * History
+             * @description Each is a criterion.
+             * @default []
+             */
+            history?: components["schemas"]["PastEvent"][];
+            exclude?: components["schemas"]["Criteria"];
         };
         /** AudienceFiltersView */
         AudienceFiltersView: {
@@ -1255,10 +1903,33 @@ export interface components {
              */
             publisher_ids: string[];
             /**
+             * Segment Ids
+             * @default []
+             */
+            segment_ids: string[];
+            /**
              * Countries
              * @default []
              */
             countries: string[];
+            /**
+             * Regions
+             * @description In any letter case.
+             * @default []
+             */
+            regions: string[];
+            /**
+             * Cities
+             * @description In any letter case.
+             * @default []
+             */
+            cities: string[];
+            /**
+             * Timezones
+             * @description Older names match too.
+             * @default []
+             */
+            timezones: string[];
             /**
              * Languages
              * @description `en` also matches `en-US`.
@@ -1276,6 +1947,31 @@ export interface components {
              */
             subids: string[];
             /**
+             * Token1
+             * @default []
+             */
+            token1: string[];
+            /**
+             * Token2
+             * @default []
+             */
+            token2: string[];
+            /**
+             * Token3
+             * @default []
+             */
+            token3: string[];
+            /**
+             * Token4
+             * @default []
+             */
+            token4: string[];
+            /**
+             * Token5
+             * @default []
+             */
+            token5: string[];
+            /**
              * Device Types
              * @default []
              */
@@ -1290,6 +1986,33 @@ export interface components {
              * @default []
              */
             browsers: ("chrome" | "firefox" | "safari" | "edge" | "opera" | "samsung" | "yandex" | "other")[];
+            /**
+             * Min Age Days
+             * @description The first 24 hours are day 0.
+             */
+            min_age_days: number | null;
+            /**
+             * Max Age Days
+             * @description Inclusive.
+             */
+            max_age_days: number | null;
+            /**
+             * Subscribed From
+             * @description Inclusive.
+             */
+            subscribed_from: string | null;
+            /**
+             * Subscribed To
+             * @description Exclusive.
+             */
+            subscribed_to: string | null;
+            /**
+             * History
+             * @description Each is a criterion.
+             * @default []
+             */
+            history: components["schemas"]["PastEvent"][];
+            exclude: components["schemas"]["Criteria"];
         };
         /** AuditEntryPage */
         AuditEntryPage: {
@@ -1969,9 +2692,158 @@ export interface components {
             /** Valid To */
             valid_to: string | null;
         };
+        /**
+         * Criteria
+         * @description A list is met by any of its values. Empty lists and null bounds say nothing.
+         */
+        Criteria: {
+            /**
+             * Source Ids
+             * @default []
+             */
+            source_ids?: string[];
+            /**
+             * Publisher Ids
+             * @default []
+             */
+            publisher_ids?: string[];
+            /**
+             * Segment Ids
+             * @default []
+             */
+            segment_ids?: string[];
+            /**
+             * Countries
+             * @default []
+             */
+            countries?: string[];
+            /**
+             * Regions
+             * @description In any letter case.
+             * @default []
+             */
+            regions?: string[];
+            /**
+             * Cities
+             * @description In any letter case.
+             * @default []
+             */
+            cities?: string[];
+            /**
+             * Timezones
+             * @description Older names match too.
+             * @default []
+             */
+            timezones?: string[];
+            /**
+             * Languages
+             * @description `en` also matches `en-US`.
+             * @default []
+             */
+            languages?: string[];
+            /**
+             * Channels
+             * @default []
+             */
+            channels?: string[];
+            /**
+             * Subids
+             * @default []
+             */
+            subids?: string[];
+            /**
+             * Token1
+             * @default []
+             */
+            token1?: string[];
+            /**
+             * Token2
+             * @default []
+             */
+            token2?: string[];
+            /**
+             * Token3
+             * @default []
+             */
+            token3?: string[];
+            /**
+             * Token4
+             * @default []
+             */
+            token4?: string[];
+            /**
+             * Token5
+             * @default []
+             */
+            token5?: string[];
+            /**
+             * Device Types
+             * @default []
+             */
+            device_types?: ("desktop" | "mobile" | "tablet" | "other")[];
+            /**
+             * Platforms
+             * @default []
+             */
+            platforms?: ("android" | "ios" | "windows" | "macos" | "linux" | "chromeos" | "other")[];
+            /**
+             * Browsers
+             * @default []
+             */
+            browsers?: ("chrome" | "firefox" | "safari" | "edge" | "opera" | "samsung" | "yandex" | "other")[];
+            /**
+             * Min Age Days
+             * @description The first 24 hours are day 0.
+             */
+            min_age_days?: number | null;
+            /**
+             * Max Age Days
+             * @description Inclusive.
+             */
+            max_age_days?: number | null;
+            /**
+             * Subscribed From
+             * @description Inclusive.
+             */
+            subscribed_from?: string | null;
+            /**
+             * Subscribed To
+             * @description Exclusive.
+             */
+            subscribed_to?: string | null;
+            /**
+             * History
+             * @description Each is a criterion.
+             * @default []
+             */
+            history?: components["schemas"]["PastEvent"][];
+        };
         /** ErrorAnswer */
         ErrorAnswer: {
             error: components["schemas"]["Problem"];
+        };
+        /** Estimate */
+        Estimate: {
+            /**
+             * Subscribers
+             * @description Before any cap.
+             */
+            subscribers: number;
+            send_time: components["schemas"]["SendTime"];
+        };
+        /** EstimateRequest */
+        EstimateRequest: {
+            filters?: components["schemas"]["AudienceFilters"];
+            /**
+             * Campaign Id
+             * @description Gives the pace, the publisher and `this_campaign`.
+             */
+            campaign_id?: string | null;
+            /**
+             * Publisher Id
+             * @description In place of the campaign's.
+             */
+            publisher_id?: string | null;
         };
         /** FieldProblem */
         FieldProblem: {
@@ -1997,6 +2869,56 @@ export interface components {
              * @default 0
              */
             total?: number;
+        };
+        /** ImportPreview */
+        ImportPreview: {
+            /**
+             * Obstacles
+             * @description The import can start once there are none.
+             */
+            obstacles: string[];
+            /** Date Order */
+            date_order: ("day_first" | "month_first") | null;
+            /** Sampled Rows */
+            sampled_rows: number;
+            /** New Rows */
+            new_rows: number;
+            /** Left Rows */
+            left_rows: number;
+            /** Unchanged Rows */
+            unchanged_rows: number;
+            /** Rejected Rows */
+            rejected_rows: number;
+            /** Rejections */
+            rejections: components["schemas"]["RejectionCause"][];
+            /**
+             * Rows
+             * @description The first 10 that are accepted.
+             */
+            rows: components["schemas"]["AcceptedRow"][];
+        };
+        /** ImportStart */
+        ImportStart: {
+            /**
+             * Worker Confirmed
+             * @description The site already serves our service worker, so launches may reach them at once.
+             * @default false
+             */
+            worker_confirmed?: boolean;
+        };
+        /** Installation */
+        Installation: {
+            /** Snippet */
+            snippet: string;
+            /** Worker Path */
+            worker_path: string;
+            /** Worker File */
+            worker_file: string;
+            /**
+             * Geo Methods
+             * @description How a visitor's country is found, in the order tried.
+             */
+            geo_methods: ("headers" | "file" | "time_zone")[];
         };
         /** LaunchDetail */
         LaunchDetail: {
@@ -2107,6 +3029,37 @@ export interface components {
             offset: number;
             /** @description Of all matches, if at most 3000. */
             totals: components["schemas"]["Metrics"] | null;
+        };
+        /**
+         * LaunchPreview
+         * @description Each subscriber counts once, under the first thing that removes it.
+         */
+        LaunchPreview: {
+            /**
+             * Matching
+             * @description Active subscribers who meet the criteria to include.
+             */
+            matching: number;
+            /**
+             * Left Out
+             * @description These never enter the launch.
+             */
+            left_out: components["schemas"]["Removal"][];
+            /** Audience Total */
+            audience_total: number;
+            /**
+             * Skipped
+             * @description These enter it, and are not pushed.
+             */
+            skipped: components["schemas"]["Removal"][];
+            /** Recipients */
+            recipients: number;
+            send_time: components["schemas"]["SendTime"];
+            /**
+             * Obstacle
+             * @description Why a launch would be refused or held now.
+             */
+            obstacle: string | null;
         };
         /** LaunchView */
         LaunchView: {
@@ -2251,12 +3204,100 @@ export interface components {
              * @description Left by choice, or found gone.
              */
             unsubscribed: number;
+            /**
+             * Unsubscribe Rate
+             * @description `unsubscribed` per `subscribed`, as a fraction.
+             */
+            unsubscribe_rate: number | null;
+            /**
+             * Visits
+             * @description Visits by browsers that were not subscribed.
+             */
+            visits: number;
+            /**
+             * Unsupported
+             * @description Visits by browsers that cannot receive pushes.
+             */
+            unsupported: number;
+            /**
+             * Prompt Shown
+             * @description Visits that were asked, by the soft prompt or the browser's.
+             */
+            prompt_shown: number;
+            /** Permission Accepted */
+            permission_accepted: number;
+            /**
+             * Permission Denied
+             * @description Visits that declined, blocked or dismissed a prompt.
+             */
+            permission_denied: number;
+            /**
+             * Opt In Rate
+             * @description `subscribed` per visit, as a fraction.
+             */
+            opt_in_rate: number | null;
+            /**
+             * Custom Events
+             * @description What sites reported of their subscribers. Group by `event`.
+             */
+            custom_events: number;
+        };
+        /** NextRun */
+        NextRun: {
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /**
+             * Zones
+             * @description Largest first. Empty for a schedule in a fixed zone.
+             */
+            zones: string[];
+            /**
+             * Subscribers
+             * @description The audience in those zones today.
+             */
+            subscribers: number | null;
+        };
+        /**
+         * PastEvent
+         * @description Subscribers who were sent, were shown or clicked a push. With no campaign named, any counts.
+         */
+        PastEvent: {
+            /**
+             * Event
+             * @enum {string}
+             */
+            event: "sent" | "shown" | "clicked";
+            /**
+             * At Least
+             * @description How many pushes.
+             * @default 1
+             */
+            at_least?: number;
+            /**
+             * Within Hours
+             * @description Null is at any time.
+             */
+            within_hours?: number | null;
+            /**
+             * This Campaign
+             * @description In a segment, this is the campaign that uses it.
+             * @default false
+             */
+            this_campaign?: boolean;
+            /**
+             * Campaign Ids
+             * @default []
+             */
+            campaign_ids?: string[];
         };
         /**
          * Permission
          * @enum {string}
          */
-        Permission: "sources:read" | "sources:write" | "publishers:read" | "publishers:write" | "vapid_keys:read" | "vapid_keys:write" | "campaigns:read" | "campaigns:write" | "launches:read" | "launches:operate" | "triggers:create" | "reports:read" | "subscribers:read" | "subscribers:export" | "subscribers:erase" | "users:manage" | "audit:read" | "settings:read" | "settings:write";
+        Permission: "sources:read" | "sources:write" | "publishers:read" | "publishers:write" | "vapid_keys:read" | "vapid_keys:write" | "campaigns:read" | "campaigns:write" | "launches:read" | "launches:operate" | "triggers:create" | "reports:read" | "subscribers:read" | "subscribers:import" | "subscribers:export" | "subscribers:erase" | "users:manage" | "audit:read" | "settings:read" | "settings:write";
         /** Problem */
         Problem: {
             /** Code */
@@ -2415,6 +3456,32 @@ export interface components {
              */
             refresh_token?: string | null;
         };
+        /** RejectionCause */
+        RejectionCause: {
+            /** Code */
+            code: string;
+            /** Rows */
+            rows: number;
+            /**
+             * Line
+             * @description Of the first such row.
+             */
+            line: number;
+            /** Message */
+            message: string;
+        };
+        /** Removal */
+        Removal: {
+            /**
+             * Reason
+             * @description `exclude.` and a criterion, `frequency_caps`, or a report's reason.
+             */
+            reason: string;
+            /** Segment Name */
+            segment_name: string | null;
+            /** Subscribers */
+            subscribers: number;
+        };
         /** Report */
         Report: {
             /** Rows */
@@ -2505,6 +3572,43 @@ export interface components {
              * @description Left by choice, or found gone.
              */
             unsubscribed: number;
+            /**
+             * Unsubscribe Rate
+             * @description `unsubscribed` per `subscribed`, as a fraction.
+             */
+            unsubscribe_rate: number | null;
+            /**
+             * Visits
+             * @description Visits by browsers that were not subscribed.
+             */
+            visits: number;
+            /**
+             * Unsupported
+             * @description Visits by browsers that cannot receive pushes.
+             */
+            unsupported: number;
+            /**
+             * Prompt Shown
+             * @description Visits that were asked, by the soft prompt or the browser's.
+             */
+            prompt_shown: number;
+            /** Permission Accepted */
+            permission_accepted: number;
+            /**
+             * Permission Denied
+             * @description Visits that declined, blocked or dismissed a prompt.
+             */
+            permission_denied: number;
+            /**
+             * Opt In Rate
+             * @description `subscribed` per visit, as a fraction.
+             */
+            opt_in_rate: number | null;
+            /**
+             * Custom Events
+             * @description What sites reported of their subscribers. Group by `event`.
+             */
+            custom_events: number;
             /** Day */
             day?: string | null;
             /** Hour */
@@ -2545,6 +3649,8 @@ export interface components {
             provider?: string | null;
             /** Reason */
             reason?: string | null;
+            /** Event */
+            event?: string | null;
             /** Token1 */
             token1?: string | null;
             /** Token2 */
@@ -2563,6 +3669,307 @@ export interface components {
              * @description 20 raises the caps by a fifth, and -50 halves them.
              */
             percent: number;
+        };
+        /** ScheduleInput */
+        ScheduleInput: {
+            timing: components["schemas"]["Timing"];
+            /**
+             * Enabled
+             * @default true
+             */
+            enabled?: boolean;
+        };
+        /** ScheduleRunPage */
+        ScheduleRunPage: {
+            /** Items */
+            items: components["schemas"]["ScheduleRunView"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+        };
+        /** ScheduleRunView */
+        ScheduleRunView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /**
+             * Campaign Id
+             * Format: uuid
+             */
+            campaign_id: string;
+            /** Campaign Name */
+            campaign_name: string;
+            /**
+             * Due At
+             * Format: date-time
+             */
+            due_at: string;
+            /**
+             * Zones
+             * @description The audience's zones in which it was time, if it goes by those.
+             */
+            zones: string[];
+            /**
+             * Outcome
+             * @enum {string}
+             */
+            outcome: "launched" | "skipped";
+            /** Reason */
+            reason: string;
+            /** Launch Id */
+            launch_id: string | null;
+            /** Launch Number */
+            launch_number: number | null;
+            /** Launch Status */
+            launch_status: ("pending" | "snapshotting" | "sending" | "paused" | "retrying" | "cancelling" | "completed" | "cancelled" | "failed") | null;
+        };
+        /** ScheduleView */
+        ScheduleView: {
+            timing: components["schemas"]["Timing"];
+            /** Enabled */
+            enabled: boolean;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "running" | "off" | "campaign_inactive" | "finished";
+        };
+        /** SdkSettings */
+        "SdkSettings-Input": {
+            /**
+             * Prompt
+             * @description Our own question first, the browser's at once, or only when the site calls.
+             * @default soft
+             * @enum {string}
+             */
+            prompt?: "soft" | "native" | "button";
+            /**
+             * Delay Seconds
+             * @default 0
+             */
+            delay_seconds?: number;
+            /**
+             * Ask Again Days
+             * @description How long a refusal holds.
+             * @default 7
+             */
+            ask_again_days?: number;
+            /**
+             * Title
+             * @default Get notifications from this site?
+             */
+            title?: string;
+            /**
+             * Text
+             * @default News and sponsored offers. You can turn them off at any time.
+             */
+            text?: string;
+            /**
+             * Accept Label
+             * @default Allow
+             */
+            accept_label?: string;
+            /**
+             * Decline Label
+             * @default No, thanks
+             */
+            decline_label?: string;
+            /**
+             * Home Screen Text
+             * @description Shown on iPhone and iPad, where only Home Screen apps get notifications. Blank: never.
+             * @default Tap Share, then Add to Home Screen, and open this site from there.
+             */
+            home_screen_text?: string;
+            /**
+             * Click Id Template
+             * @default {click_id}
+             */
+            click_id_template?: string;
+            /**
+             * Token1 Template
+             * @default {token1}
+             */
+            token1_template?: string;
+            /**
+             * Token2 Template
+             * @default {token2}
+             */
+            token2_template?: string;
+            /**
+             * Token3 Template
+             * @default {token3}
+             */
+            token3_template?: string;
+            /**
+             * Token4 Template
+             * @default {token4}
+             */
+            token4_template?: string;
+            /**
+             * Token5 Template
+             * @default {token5}
+             */
+            token5_template?: string;
+        };
+        /** SdkSettings */
+        "SdkSettings-Output": {
+            /**
+             * Prompt
+             * @description Our own question first, the browser's at once, or only when the site calls.
+             * @default soft
+             * @enum {string}
+             */
+            prompt: "soft" | "native" | "button";
+            /**
+             * Delay Seconds
+             * @default 0
+             */
+            delay_seconds: number;
+            /**
+             * Ask Again Days
+             * @description How long a refusal holds.
+             * @default 7
+             */
+            ask_again_days: number;
+            /**
+             * Title
+             * @default Get notifications from this site?
+             */
+            title: string;
+            /**
+             * Text
+             * @default News and sponsored offers. You can turn them off at any time.
+             */
+            text: string;
+            /**
+             * Accept Label
+             * @default Allow
+             */
+            accept_label: string;
+            /**
+             * Decline Label
+             * @default No, thanks
+             */
+            decline_label: string;
+            /**
+             * Home Screen Text
+             * @description Shown on iPhone and iPad, where only Home Screen apps get notifications. Blank: never.
+             * @default Tap Share, then Add to Home Screen, and open this site from there.
+             */
+            home_screen_text: string;
+            /**
+             * Click Id Template
+             * @default {click_id}
+             */
+            click_id_template: string;
+            /**
+             * Token1 Template
+             * @default {token1}
+             */
+            token1_template: string;
+            /**
+             * Token2 Template
+             * @default {token2}
+             */
+            token2_template: string;
+            /**
+             * Token3 Template
+             * @default {token3}
+             */
+            token3_template: string;
+            /**
+             * Token4 Template
+             * @default {token4}
+             */
+            token4_template: string;
+            /**
+             * Token5 Template
+             * @default {token5}
+             */
+            token5_template: string;
+        };
+        /** SegmentCreate */
+        SegmentCreate: {
+            /** Name */
+            name: string;
+            /**
+             * Description
+             * @default
+             */
+            description?: string;
+            /** @description Replaced as a whole. */
+            filters?: components["schemas"]["AudienceFilters"];
+        };
+        /** SegmentPage */
+        SegmentPage: {
+            /** Items */
+            items: components["schemas"]["SegmentView"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+        };
+        /** SegmentUpdate */
+        SegmentUpdate: {
+            /** Name */
+            name?: string;
+            /** Description */
+            description?: string;
+            /** @description Replaced as a whole. */
+            filters?: components["schemas"]["AudienceFilters"];
+        };
+        /** SegmentView */
+        SegmentView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /** Name */
+            name: string;
+            /** Description */
+            description: string;
+            filters: components["schemas"]["AudienceFiltersView"];
+        };
+        /** SendTime */
+        SendTime: {
+            /**
+             * Seconds
+             * @description For first attempts, without retries.
+             */
+            seconds: number;
+            /**
+             * Limited By
+             * @description `measured_speed`, `assumed_speed`, `rate_per_second`, `spread_seconds` or a provider.
+             */
+            limited_by: string;
         };
         /** SettingsView */
         SettingsView: {
@@ -2618,6 +4025,16 @@ export interface components {
             /** Version */
             version: string;
         };
+        /** SourceAudience */
+        SourceAudience: {
+            /** Active Subscribers */
+            active_subscribers: number;
+            /**
+             * On Earlier Keys
+             * @description They move to the source's VAPID key on their next visit.
+             */
+            on_earlier_keys: number;
+        };
         /** SourceCreate */
         SourceCreate: {
             /** Name */
@@ -2651,6 +4068,7 @@ export interface components {
             channel?: string;
             /**
              * Subid Template
+             * @description Each `{name}` becomes that parameter of the landing URL. Blank means `{subid}`.
              * @default
              */
             subid_template?: string;
@@ -2674,6 +4092,37 @@ export interface components {
             post_subscribe_redirect_url?: string | null;
             /** Post Denied Redirect Url */
             post_denied_redirect_url?: string | null;
+            /** Post Error Redirect Url */
+            post_error_redirect_url?: string | null;
+            /**
+             * @description Replaced as a whole.
+             * @default {
+             *       "prompt": "soft",
+             *       "delay_seconds": 0,
+             *       "ask_again_days": 7,
+             *       "title": "Get notifications from this site?",
+             *       "text": "News and sponsored offers. You can turn them off at any time.",
+             *       "accept_label": "Allow",
+             *       "decline_label": "No, thanks",
+             *       "home_screen_text": "Tap Share, then Add to Home Screen, and open this site from there.",
+             *       "click_id_template": "{click_id}",
+             *       "token1_template": "{token1}",
+             *       "token2_template": "{token2}",
+             *       "token3_template": "{token3}",
+             *       "token4_template": "{token4}",
+             *       "token5_template": "{token5}"
+             *     }
+             */
+            sdk_config?: components["schemas"]["SdkSettings-Input"];
+            /**
+             * @description Replaced as a whole.
+             * @default {
+             *       "path": "/push-booster-worker.js",
+             *       "fallback_title": "",
+             *       "fallback_body": "See what is new."
+             *     }
+             */
+            service_worker_config?: components["schemas"]["WorkerSettings-Input"];
         };
         /** SourcePage */
         SourcePage: {
@@ -2714,7 +4163,7 @@ export interface components {
             status: "active" | "paused" | "archived";
             /**
              * Public Key
-             * @description Names the source in its snippet. It never changes.
+             * @description Names the source in its snippet.
              */
             public_key: string;
             /**
@@ -2745,6 +4194,10 @@ export interface components {
             post_subscribe_redirect_url: string | null;
             /** Post Denied Redirect Url */
             post_denied_redirect_url: string | null;
+            /** Post Error Redirect Url */
+            post_error_redirect_url: string | null;
+            sdk_config: components["schemas"]["SdkSettings-Output"];
+            service_worker_config: components["schemas"]["WorkerSettings-Output"];
             /** @description Null while ClickHouse is away. */
             metrics: components["schemas"]["Metrics"] | null;
         };
@@ -2798,7 +4251,10 @@ export interface components {
             status?: "active" | "paused" | "archived";
             /** Channel */
             channel?: string;
-            /** Subid Template */
+            /**
+             * Subid Template
+             * @description Each `{name}` becomes that parameter of the landing URL. Blank means `{subid}`.
+             */
             subid_template?: string;
             /**
              * Domain Allowlist
@@ -2813,6 +4269,12 @@ export interface components {
             post_subscribe_redirect_url?: string | null;
             /** Post Denied Redirect Url */
             post_denied_redirect_url?: string | null;
+            /** Post Error Redirect Url */
+            post_error_redirect_url?: string | null;
+            /** @description Replaced as a whole. */
+            sdk_config?: components["schemas"]["SdkSettings-Input"];
+            /** @description Replaced as a whole. */
+            service_worker_config?: components["schemas"]["WorkerSettings-Input"];
         };
         /** SourceView */
         SourceView: {
@@ -2842,7 +4304,7 @@ export interface components {
             status: "active" | "paused" | "archived";
             /**
              * Public Key
-             * @description Names the source in its snippet. It never changes.
+             * @description Names the source in its snippet.
              */
             public_key: string;
             /**
@@ -2873,6 +4335,10 @@ export interface components {
             post_subscribe_redirect_url: string | null;
             /** Post Denied Redirect Url */
             post_denied_redirect_url: string | null;
+            /** Post Error Redirect Url */
+            post_error_redirect_url: string | null;
+            sdk_config: components["schemas"]["SdkSettings-Output"];
+            service_worker_config: components["schemas"]["WorkerSettings-Output"];
         };
         /** SubscriberDetail */
         SubscriberDetail: {
@@ -2885,7 +4351,7 @@ export interface components {
              * Status
              * @enum {string}
              */
-            status: "active" | "unsubscribed" | "invalid" | "replaced";
+            status: "active" | "imported" | "unsubscribed" | "invalid" | "replaced";
             /**
              * Source Id
              * Format: uuid
@@ -2950,6 +4416,11 @@ export interface components {
                 [key: string]: string;
             };
             /**
+             * Import Id
+             * @description Empty unless the subscriber came from a file.
+             */
+            import_id: string;
+            /**
              * Subscribed At
              * Format: date-time
              */
@@ -2969,6 +4440,232 @@ export interface components {
              * @description The latest 200, newest first.
              */
             timeline: components["schemas"]["TimelineEntry"][];
+        };
+        /** SubscriberImportDetail */
+        SubscriberImportDetail: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /** Name */
+            name: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "draft" | "importing" | "cancelling" | "completed" | "cancelled" | "failed" | "expired";
+            /** Status Reason */
+            status_reason: string;
+            /**
+             * Source Id
+             * Format: uuid
+             */
+            source_id: string;
+            /** Source Name */
+            source_name: string;
+            /** Vapid Key Id */
+            vapid_key_id: string | null;
+            /** Vapid Key Name */
+            vapid_key_name: string | null;
+            /**
+             * Format
+             * @enum {string}
+             */
+            format: "onesignal" | "perfecty" | "pushbooster" | "other";
+            /** Columns */
+            columns: string[];
+            /** Mapping */
+            mapping: {
+                [key: string]: string;
+            };
+            /** Date Order */
+            date_order: ("day_first" | "month_first") | null;
+            /** Timezone */
+            timezone: string;
+            /** Total Rows */
+            total_rows: number;
+            /** Processed Rows */
+            processed_rows: number;
+            /** Rejected Rows */
+            rejected_rows: number;
+            /**
+             * Added Rows
+             * @description Null until the import is completed or cancelled.
+             */
+            added_rows: number | null;
+            /**
+             * Unchanged Rows
+             * @description Rows that were here already, erased, or in the file twice.
+             */
+            unchanged_rows: number | null;
+            /**
+             * Rejections
+             * @description Rejected rows by cause.
+             */
+            rejections: {
+                [key: string]: number;
+            };
+            /** Started At */
+            started_at: string | null;
+            /** Finished At */
+            finished_at: string | null;
+            /**
+             * Confirmed At
+             * @description When the site was confirmed to serve our worker.
+             */
+            confirmed_at: string | null;
+            /**
+             * Rows Kept Until
+             * @description Null once nothing of the file is stored.
+             */
+            rows_kept_until: string | null;
+            /**
+             * Held Subscribers
+             * @description Still out of launches. Null until the import ends.
+             */
+            held_subscribers: number | null;
+        };
+        /** SubscriberImportPage */
+        SubscriberImportPage: {
+            /** Items */
+            items: components["schemas"]["SubscriberImportView"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+        };
+        /** SubscriberImportUpdate */
+        SubscriberImportUpdate: {
+            /**
+             * Source Id
+             * Format: uuid
+             */
+            source_id?: string;
+            /**
+             * Vapid Key Id
+             * @description The key that they subscribed under, for rows that name none.
+             */
+            vapid_key_id?: string | null;
+            /**
+             * Mapping
+             * @description From a field to its column. Replaced as a whole.
+             */
+            mapping?: {
+                [key: string]: string;
+            };
+            /**
+             * Date Order
+             * @description For dates such as 01/02/2025. Null: as the first rows prove.
+             */
+            date_order?: ("day_first" | "month_first") | null;
+            /**
+             * Timezone
+             * @description For dates that name no zone.
+             */
+            timezone?: string;
+        };
+        /** SubscriberImportView */
+        SubscriberImportView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /** Name */
+            name: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "draft" | "importing" | "cancelling" | "completed" | "cancelled" | "failed" | "expired";
+            /** Status Reason */
+            status_reason: string;
+            /**
+             * Source Id
+             * Format: uuid
+             */
+            source_id: string;
+            /** Source Name */
+            source_name: string;
+            /** Vapid Key Id */
+            vapid_key_id: string | null;
+            /** Vapid Key Name */
+            vapid_key_name: string | null;
+            /**
+             * Format
+             * @enum {string}
+             */
+            format: "onesignal" | "perfecty" | "pushbooster" | "other";
+            /** Columns */
+            columns: string[];
+            /** Mapping */
+            mapping: {
+                [key: string]: string;
+            };
+            /** Date Order */
+            date_order: ("day_first" | "month_first") | null;
+            /** Timezone */
+            timezone: string;
+            /** Total Rows */
+            total_rows: number;
+            /** Processed Rows */
+            processed_rows: number;
+            /** Rejected Rows */
+            rejected_rows: number;
+            /**
+             * Added Rows
+             * @description Null until the import is completed or cancelled.
+             */
+            added_rows: number | null;
+            /**
+             * Unchanged Rows
+             * @description Rows that were here already, erased, or in the file twice.
+             */
+            unchanged_rows: number | null;
+            /**
+             * Rejections
+             * @description Rejected rows by cause.
+             */
+            rejections: {
+                [key: string]: number;
+            };
+            /** Started At */
+            started_at: string | null;
+            /** Finished At */
+            finished_at: string | null;
+            /**
+             * Confirmed At
+             * @description When the site was confirmed to serve our worker.
+             */
+            confirmed_at: string | null;
+            /**
+             * Rows Kept Until
+             * @description Null once nothing of the file is stored.
+             */
+            rows_kept_until: string | null;
         };
         /** SubscriberPage */
         SubscriberPage: {
@@ -2992,7 +4689,7 @@ export interface components {
              * Status
              * @enum {string}
              */
-            status: "active" | "unsubscribed" | "invalid" | "replaced";
+            status: "active" | "imported" | "unsubscribed" | "invalid" | "replaced";
             /**
              * Source Id
              * Format: uuid
@@ -3056,6 +4753,11 @@ export interface components {
             attributes: {
                 [key: string]: string;
             };
+            /**
+             * Import Id
+             * @description Empty unless the subscriber came from a file.
+             */
+            import_id: string;
             /**
              * Subscribed At
              * Format: date-time
@@ -3122,6 +4824,40 @@ export interface components {
             /** Creative Name */
             creative_name: string | null;
         };
+        /** Timing */
+        Timing: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "once" | "weekly" | "interval";
+            /**
+             * Timezone
+             * @description An IANA zone, or `subscriber` for each subscriber's own.
+             */
+            timezone: string;
+            /**
+             * Starts At
+             * @description The only run, an interval's first, or when weeks begin.
+             */
+            starts_at?: string | null;
+            /**
+             * Ends At
+             * @description No run comes after this.
+             */
+            ends_at?: string | null;
+            /**
+             * Slots
+             * @description For `weekly`.
+             * @default []
+             */
+            slots?: components["schemas"]["WeeklySlot"][];
+            /**
+             * Every Minutes
+             * @description For `interval`. Whole days keep the time of day across clock changes.
+             */
+            every_minutes?: number | null;
+        };
         /** Tokens */
         Tokens: {
             /** Access Token */
@@ -3143,6 +4879,55 @@ export interface components {
              */
             refresh_token: string | null;
             user: components["schemas"]["Me"];
+        };
+        /** TrialPush */
+        TrialPush: {
+            /** Id */
+            id: string;
+            /**
+             * Outcome
+             * @enum {string}
+             */
+            outcome: "queued" | "sending" | "accepted" | "refused" | "not_sent";
+            /**
+             * Explanation
+             * @default
+             */
+            explanation: string;
+            /**
+             * Shown
+             * @default false
+             */
+            shown: boolean;
+            /**
+             * Fallback
+             * @description The push arrived, but the browser could not fetch its text.
+             * @default false
+             */
+            fallback: boolean;
+            /**
+             * Clicked
+             * @default false
+             */
+            clicked: boolean;
+        };
+        /** TrialPushCreate */
+        TrialPushCreate: {
+            /**
+             * Subscription Id
+             * Format: uuid
+             */
+            subscription_id: string;
+            /**
+             * Title
+             * @default Test notification
+             */
+            title?: string;
+            /**
+             * Body
+             * @default Push is working on this site.
+             */
+            body?: string;
         };
         /** UserApproval */
         UserApproval: {
@@ -3242,6 +5027,25 @@ export interface components {
              */
             name?: string;
         };
+        /** VapidKeyImport */
+        VapidKeyImport: {
+            /**
+             * Name
+             * @description Default: `Key` and the end of the public key.
+             */
+            name?: string;
+            /**
+             * Private Key
+             * Format: password
+             * @description The 32 bytes in base64 or hex, a PEM text, or DER in base64.
+             */
+            private_key: string;
+            /**
+             * Public Key
+             * @description If given, the two must be a pair.
+             */
+            public_key?: string | null;
+        };
         /** VapidKeyPage */
         VapidKeyPage: {
             /** Items */
@@ -3274,6 +5078,21 @@ export interface components {
              */
             status?: "active" | "deprecated" | "revoked";
         };
+        /** VapidKeyUsage */
+        VapidKeyUsage: {
+            /**
+             * Vapid Key Id
+             * Format: uuid
+             */
+            vapid_key_id: string;
+            /** Active */
+            active: number;
+            /**
+             * Imported
+             * @description Held back until their import is confirmed.
+             */
+            imported: number;
+        };
         /** VapidKeyView */
         VapidKeyView: {
             /**
@@ -3305,6 +5124,70 @@ export interface components {
             public_key: string;
             /** Source Count */
             source_count: number;
+        };
+        /** WeeklySlot */
+        WeeklySlot: {
+            /** Days */
+            days: ("mon" | "tue" | "wed" | "thu" | "fri" | "sat" | "sun")[];
+            /**
+             * Time
+             * Format: time
+             */
+            time: string;
+        };
+        /** WorkerSettings */
+        "WorkerSettings-Input": {
+            /**
+             * Path
+             * @description Where the site serves the one-line worker file.
+             * @default /push-booster-worker.js
+             */
+            path?: string;
+            /**
+             * Fallback Title
+             * @description Blank: the site's host name.
+             * @default
+             */
+            fallback_title?: string;
+            /**
+             * Fallback Body
+             * @default See what is new.
+             */
+            fallback_body?: string;
+            /** Fallback Icon Url */
+            fallback_icon_url?: string | null;
+            /**
+             * Fallback Url
+             * @description Default: the site's home page.
+             */
+            fallback_url?: string | null;
+        };
+        /** WorkerSettings */
+        "WorkerSettings-Output": {
+            /**
+             * Path
+             * @description Where the site serves the one-line worker file.
+             * @default /push-booster-worker.js
+             */
+            path: string;
+            /**
+             * Fallback Title
+             * @description Blank: the site's host name.
+             * @default
+             */
+            fallback_title: string;
+            /**
+             * Fallback Body
+             * @default See what is new.
+             */
+            fallback_body: string;
+            /** Fallback Icon Url */
+            fallback_icon_url: string | null;
+            /**
+             * Fallback Url
+             * @description Default: the site's home page.
+             */
+            fallback_url: string | null;
         };
     };
     responses: never;
@@ -3494,6 +5377,279 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Me"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_segments: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "description" | "-description";
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SegmentPage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    create_segment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SegmentCreate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SegmentView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_segments: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "description" | "-description";
+                columns?: ("id" | "created_at" | "updated_at" | "name" | "description" | "filters")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_segment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SegmentView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    delete_segment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    update_segment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SegmentUpdate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SegmentView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    estimate_audience: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EstimateRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Estimate"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    preview_launch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LaunchPreview"];
                 };
             };
             /** @description Client Error */
@@ -4541,7 +6697,7 @@ export interface operations {
                 status?: ("draft" | "active" | "paused" | "completed" | "archived")[];
                 publisher_id?: string[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "description" | "-description" | "status" | "-status" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "ttl_seconds" | "-ttl_seconds" | "urgency" | "-urgency" | "timezone" | "-timezone" | "rate_per_second" | "-rate_per_second" | "spread_seconds" | "-spread_seconds" | "creative_count" | "-creative_count" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed";
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "description" | "-description" | "status" | "-status" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "ttl_seconds" | "-ttl_seconds" | "urgency" | "-urgency" | "timezone" | "-timezone" | "rate_per_second" | "-rate_per_second" | "spread_seconds" | "-spread_seconds" | "creative_count" | "-creative_count" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
                 limit?: number;
                 offset?: number;
             };
@@ -4592,8 +6748,8 @@ export interface operations {
                 status?: ("draft" | "active" | "paused" | "completed" | "archived")[];
                 publisher_id?: string[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "description" | "-description" | "status" | "-status" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "ttl_seconds" | "-ttl_seconds" | "urgency" | "-urgency" | "timezone" | "-timezone" | "rate_per_second" | "-rate_per_second" | "spread_seconds" | "-spread_seconds" | "creative_count" | "-creative_count" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed";
-                columns?: ("id" | "created_at" | "updated_at" | "name" | "description" | "status" | "publisher_id" | "publisher_name" | "filters" | "ttl_seconds" | "urgency" | "timezone" | "caps" | "frequency_caps" | "quiet_hours" | "rate_per_second" | "spread_seconds" | "creative_count" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "impressions" | "clicks" | "closes" | "fallbacks" | "ctr" | "subscribed" | "unique_subscribed" | "unsubscribed")[];
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "description" | "-description" | "status" | "-status" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "ttl_seconds" | "-ttl_seconds" | "urgency" | "-urgency" | "timezone" | "-timezone" | "rate_per_second" | "-rate_per_second" | "spread_seconds" | "-spread_seconds" | "creative_count" | "-creative_count" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                columns?: ("id" | "created_at" | "updated_at" | "name" | "description" | "status" | "publisher_id" | "publisher_name" | "filters" | "ttl_seconds" | "urgency" | "timezone" | "caps" | "frequency_caps" | "quiet_hours" | "rate_per_second" | "spread_seconds" | "creative_count" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "impressions" | "clicks" | "closes" | "fallbacks" | "ctr" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
             };
             header?: never;
             path?: never;
@@ -4642,7 +6798,7 @@ export interface operations {
                 status?: ("active" | "paused" | "archived")[];
                 campaign_id?: string[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "name" | "-name" | "status" | "-status" | "title" | "-title" | "body" | "-body" | "icon_url" | "-icon_url" | "image_url" | "-image_url" | "badge_url" | "-badge_url" | "target_url" | "-target_url" | "weight" | "-weight" | "total_cap" | "-total_cap" | "daily_cap" | "-daily_cap" | "valid_from" | "-valid_from" | "valid_to" | "-valid_to" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed";
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "name" | "-name" | "status" | "-status" | "title" | "-title" | "body" | "-body" | "icon_url" | "-icon_url" | "image_url" | "-image_url" | "badge_url" | "-badge_url" | "target_url" | "-target_url" | "weight" | "-weight" | "total_cap" | "-total_cap" | "daily_cap" | "-daily_cap" | "valid_from" | "-valid_from" | "valid_to" | "-valid_to" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
                 limit?: number;
                 offset?: number;
             };
@@ -4693,8 +6849,8 @@ export interface operations {
                 status?: ("active" | "paused" | "archived")[];
                 campaign_id?: string[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "name" | "-name" | "status" | "-status" | "title" | "-title" | "body" | "-body" | "icon_url" | "-icon_url" | "image_url" | "-image_url" | "badge_url" | "-badge_url" | "target_url" | "-target_url" | "weight" | "-weight" | "total_cap" | "-total_cap" | "daily_cap" | "-daily_cap" | "valid_from" | "-valid_from" | "valid_to" | "-valid_to" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed";
-                columns?: ("id" | "created_at" | "updated_at" | "campaign_id" | "campaign_name" | "name" | "status" | "title" | "body" | "icon_url" | "image_url" | "badge_url" | "target_url" | "buttons" | "vibration" | "weight" | "total_cap" | "daily_cap" | "valid_from" | "valid_to" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "impressions" | "clicks" | "closes" | "fallbacks" | "ctr" | "subscribed" | "unique_subscribed" | "unsubscribed")[];
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "name" | "-name" | "status" | "-status" | "title" | "-title" | "body" | "-body" | "icon_url" | "-icon_url" | "image_url" | "-image_url" | "badge_url" | "-badge_url" | "target_url" | "-target_url" | "weight" | "-weight" | "total_cap" | "-total_cap" | "daily_cap" | "-daily_cap" | "valid_from" | "-valid_from" | "valid_to" | "-valid_to" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                columns?: ("id" | "created_at" | "updated_at" | "campaign_id" | "campaign_name" | "name" | "status" | "title" | "body" | "icon_url" | "image_url" | "badge_url" | "target_url" | "buttons" | "vibration" | "weight" | "total_cap" | "daily_cap" | "valid_from" | "valid_to" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "impressions" | "clicks" | "closes" | "fallbacks" | "ctr" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
             };
             header?: never;
             path?: never;
@@ -4743,7 +6899,7 @@ export interface operations {
                 status?: ("pending" | "snapshotting" | "sending" | "paused" | "retrying" | "cancelling" | "completed" | "cancelled" | "failed")[];
                 campaign_id?: string[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "number" | "-number" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "status" | "-status" | "status_reason" | "-status_reason" | "audience_total" | "-audience_total" | "started_at" | "-started_at" | "finished_at" | "-finished_at" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed";
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "number" | "-number" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "status" | "-status" | "status_reason" | "-status_reason" | "audience_total" | "-audience_total" | "started_at" | "-started_at" | "finished_at" | "-finished_at" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
                 limit?: number;
                 offset?: number;
             };
@@ -4794,8 +6950,8 @@ export interface operations {
                 status?: ("pending" | "snapshotting" | "sending" | "paused" | "retrying" | "cancelling" | "completed" | "cancelled" | "failed")[];
                 campaign_id?: string[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "number" | "-number" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "status" | "-status" | "status_reason" | "-status_reason" | "audience_total" | "-audience_total" | "started_at" | "-started_at" | "finished_at" | "-finished_at" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed";
-                columns?: ("id" | "created_at" | "updated_at" | "number" | "campaign_id" | "campaign_name" | "status" | "status_reason" | "audience_total" | "started_at" | "finished_at" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "impressions" | "clicks" | "closes" | "fallbacks" | "ctr" | "subscribed" | "unique_subscribed" | "unsubscribed")[];
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "number" | "-number" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "status" | "-status" | "status_reason" | "-status_reason" | "audience_total" | "-audience_total" | "started_at" | "-started_at" | "finished_at" | "-finished_at" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                columns?: ("id" | "created_at" | "updated_at" | "number" | "campaign_id" | "campaign_name" | "status" | "status_reason" | "audience_total" | "started_at" | "finished_at" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "impressions" | "clicks" | "closes" | "fallbacks" | "ctr" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
             };
             header?: never;
             path?: never;
@@ -4843,7 +6999,7 @@ export interface operations {
                 created_to?: string;
                 status?: ("active" | "paused" | "archived")[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "email" | "-email" | "status" | "-status" | "source_count" | "-source_count" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed";
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "email" | "-email" | "status" | "-status" | "source_count" | "-source_count" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
                 limit?: number;
                 offset?: number;
             };
@@ -4893,8 +7049,8 @@ export interface operations {
                 created_to?: string;
                 status?: ("active" | "paused" | "archived")[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "email" | "-email" | "status" | "-status" | "source_count" | "-source_count" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed";
-                columns?: ("id" | "created_at" | "updated_at" | "name" | "email" | "status" | "source_count" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "impressions" | "clicks" | "closes" | "fallbacks" | "ctr" | "subscribed" | "unique_subscribed" | "unsubscribed")[];
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "email" | "-email" | "status" | "-status" | "source_count" | "-source_count" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                columns?: ("id" | "created_at" | "updated_at" | "name" | "email" | "status" | "source_count" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "impressions" | "clicks" | "closes" | "fallbacks" | "ctr" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
             };
             header?: never;
             path?: never;
@@ -4945,7 +7101,7 @@ export interface operations {
                 vapid_key_id?: string[];
                 channel?: string[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "slug" | "-slug" | "status" | "-status" | "public_key" | "-public_key" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "vapid_key_id" | "-vapid_key_id" | "vapid_key_name" | "-vapid_key_name" | "channel" | "-channel" | "subid_template" | "-subid_template" | "default_language" | "-default_language" | "default_timezone" | "-default_timezone" | "post_subscribe_redirect_url" | "-post_subscribe_redirect_url" | "post_denied_redirect_url" | "-post_denied_redirect_url" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed";
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "slug" | "-slug" | "status" | "-status" | "public_key" | "-public_key" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "vapid_key_id" | "-vapid_key_id" | "vapid_key_name" | "-vapid_key_name" | "channel" | "-channel" | "subid_template" | "-subid_template" | "default_language" | "-default_language" | "default_timezone" | "-default_timezone" | "post_subscribe_redirect_url" | "-post_subscribe_redirect_url" | "post_denied_redirect_url" | "-post_denied_redirect_url" | "post_error_redirect_url" | "-post_error_redirect_url" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
                 limit?: number;
                 offset?: number;
             };
@@ -4998,8 +7154,8 @@ export interface operations {
                 vapid_key_id?: string[];
                 channel?: string[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "slug" | "-slug" | "status" | "-status" | "public_key" | "-public_key" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "vapid_key_id" | "-vapid_key_id" | "vapid_key_name" | "-vapid_key_name" | "channel" | "-channel" | "subid_template" | "-subid_template" | "default_language" | "-default_language" | "default_timezone" | "-default_timezone" | "post_subscribe_redirect_url" | "-post_subscribe_redirect_url" | "post_denied_redirect_url" | "-post_denied_redirect_url" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed";
-                columns?: ("id" | "created_at" | "updated_at" | "name" | "slug" | "status" | "public_key" | "publisher_id" | "publisher_name" | "vapid_key_id" | "vapid_key_name" | "channel" | "subid_template" | "domain_allowlist" | "default_language" | "default_timezone" | "post_subscribe_redirect_url" | "post_denied_redirect_url" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "impressions" | "clicks" | "closes" | "fallbacks" | "ctr" | "subscribed" | "unique_subscribed" | "unsubscribed")[];
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "slug" | "-slug" | "status" | "-status" | "public_key" | "-public_key" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "vapid_key_id" | "-vapid_key_id" | "vapid_key_name" | "-vapid_key_name" | "channel" | "-channel" | "subid_template" | "-subid_template" | "default_language" | "-default_language" | "default_timezone" | "-default_timezone" | "post_subscribe_redirect_url" | "-post_subscribe_redirect_url" | "post_denied_redirect_url" | "-post_denied_redirect_url" | "post_error_redirect_url" | "-post_error_redirect_url" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                columns?: ("id" | "created_at" | "updated_at" | "name" | "slug" | "status" | "public_key" | "publisher_id" | "publisher_name" | "vapid_key_id" | "vapid_key_name" | "channel" | "subid_template" | "domain_allowlist" | "default_language" | "default_timezone" | "post_subscribe_redirect_url" | "post_denied_redirect_url" | "post_error_redirect_url" | "sdk_config" | "service_worker_config" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "impressions" | "clicks" | "closes" | "fallbacks" | "ctr" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
             };
             header?: never;
             path?: never;
@@ -5283,7 +7439,7 @@ export interface operations {
                 /** @description Leaves out the quarter hours that begin at or after this moment. */
                 before?: string;
                 /** @description Repeat it, or separate with commas. */
-                group_by?: ("day" | "hour" | "campaign" | "creative" | "launch" | "source" | "publisher" | "channel" | "subid" | "country" | "device" | "platform" | "browser" | "provider" | "reason" | "token1" | "token2" | "token3" | "token4" | "token5")[];
+                group_by?: ("day" | "hour" | "campaign" | "creative" | "launch" | "source" | "publisher" | "channel" | "subid" | "country" | "device" | "platform" | "browser" | "provider" | "reason" | "token1" | "token2" | "token3" | "token4" | "token5" | "event")[];
                 /** @description A metric or a grouping, with `-` in front for descending order. */
                 sort?: string;
                 campaign_id?: string[];
@@ -5299,6 +7455,7 @@ export interface operations {
                 browser?: string[];
                 provider?: string[];
                 reason?: string[];
+                event?: string[];
                 token1?: string[];
                 token2?: string[];
                 token3?: string[];
@@ -5345,7 +7502,7 @@ export interface operations {
                 /** @description Leaves out the quarter hours that begin at or after this moment. */
                 before?: string;
                 /** @description Repeat it, or separate with commas. */
-                group_by?: ("day" | "hour" | "campaign" | "creative" | "launch" | "source" | "publisher" | "channel" | "subid" | "country" | "device" | "platform" | "browser" | "provider" | "reason" | "token1" | "token2" | "token3" | "token4" | "token5")[];
+                group_by?: ("day" | "hour" | "campaign" | "creative" | "launch" | "source" | "publisher" | "channel" | "subid" | "country" | "device" | "platform" | "browser" | "provider" | "reason" | "token1" | "token2" | "token3" | "token4" | "token5" | "event")[];
                 /** @description A metric or a grouping, with `-` in front for descending order. */
                 sort?: string;
                 campaign_id?: string[];
@@ -5361,6 +7518,7 @@ export interface operations {
                 browser?: string[];
                 provider?: string[];
                 reason?: string[];
+                event?: string[];
                 token1?: string[];
                 token2?: string[];
                 token3?: string[];
@@ -5389,6 +7547,252 @@ export interface operations {
                 };
                 content: {
                     "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_schedule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ScheduleView"] | null;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    save_schedule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ScheduleInput"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ScheduleView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    delete_schedule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_next_runs: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Timing"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NextRun"][];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_schedule_runs: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                campaign_id?: string[];
+                outcome?: ("launched" | "skipped")[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "due_at" | "-due_at" | "outcome" | "-outcome" | "reason" | "-reason" | "launch_id" | "-launch_id" | "launch_number" | "-launch_number" | "launch_status" | "-launch_status";
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ScheduleRunPage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_schedule_runs: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                campaign_id?: string[];
+                outcome?: ("launched" | "skipped")[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "due_at" | "-due_at" | "outcome" | "-outcome" | "reason" | "-reason" | "launch_id" | "-launch_id" | "launch_number" | "-launch_number" | "launch_status" | "-launch_status";
+                columns?: ("id" | "created_at" | "updated_at" | "campaign_id" | "campaign_name" | "due_at" | "zones" | "outcome" | "reason" | "launch_id" | "launch_number" | "launch_status")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_schedule_run: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ScheduleRunView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
                 };
             };
         };
@@ -5470,7 +7874,7 @@ export interface operations {
                 vapid_key_id?: string[];
                 channel?: string[];
                 /** @description A field, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "slug" | "-slug" | "status" | "-status" | "public_key" | "-public_key" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "vapid_key_id" | "-vapid_key_id" | "vapid_key_name" | "-vapid_key_name" | "channel" | "-channel" | "subid_template" | "-subid_template" | "default_language" | "-default_language" | "default_timezone" | "-default_timezone" | "post_subscribe_redirect_url" | "-post_subscribe_redirect_url" | "post_denied_redirect_url" | "-post_denied_redirect_url";
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "slug" | "-slug" | "status" | "-status" | "public_key" | "-public_key" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "vapid_key_id" | "-vapid_key_id" | "vapid_key_name" | "-vapid_key_name" | "channel" | "-channel" | "subid_template" | "-subid_template" | "default_language" | "-default_language" | "default_timezone" | "-default_timezone" | "post_subscribe_redirect_url" | "-post_subscribe_redirect_url" | "post_denied_redirect_url" | "-post_denied_redirect_url" | "post_error_redirect_url" | "-post_error_redirect_url";
                 limit?: number;
                 offset?: number;
             };
@@ -5548,8 +7952,8 @@ export interface operations {
                 vapid_key_id?: string[];
                 channel?: string[];
                 /** @description A field, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "slug" | "-slug" | "status" | "-status" | "public_key" | "-public_key" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "vapid_key_id" | "-vapid_key_id" | "vapid_key_name" | "-vapid_key_name" | "channel" | "-channel" | "subid_template" | "-subid_template" | "default_language" | "-default_language" | "default_timezone" | "-default_timezone" | "post_subscribe_redirect_url" | "-post_subscribe_redirect_url" | "post_denied_redirect_url" | "-post_denied_redirect_url";
-                columns?: ("id" | "created_at" | "updated_at" | "name" | "slug" | "status" | "public_key" | "publisher_id" | "publisher_name" | "vapid_key_id" | "vapid_key_name" | "channel" | "subid_template" | "domain_allowlist" | "default_language" | "default_timezone" | "post_subscribe_redirect_url" | "post_denied_redirect_url")[];
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "slug" | "-slug" | "status" | "-status" | "public_key" | "-public_key" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "vapid_key_id" | "-vapid_key_id" | "vapid_key_name" | "-vapid_key_name" | "channel" | "-channel" | "subid_template" | "-subid_template" | "default_language" | "-default_language" | "default_timezone" | "-default_timezone" | "post_subscribe_redirect_url" | "-post_subscribe_redirect_url" | "post_denied_redirect_url" | "-post_denied_redirect_url" | "post_error_redirect_url" | "-post_error_redirect_url";
+                columns?: ("id" | "created_at" | "updated_at" | "name" | "slug" | "status" | "public_key" | "publisher_id" | "publisher_name" | "vapid_key_id" | "vapid_key_name" | "channel" | "subid_template" | "domain_allowlist" | "default_language" | "default_timezone" | "post_subscribe_redirect_url" | "post_denied_redirect_url" | "post_error_redirect_url" | "sdk_config" | "service_worker_config")[];
             };
             header?: never;
             path?: never;
@@ -5676,15 +8080,592 @@ export interface operations {
             };
         };
     };
+    get_source_installation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Installation"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_source_audience: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SourceAudience"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    clone_source: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SourceView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    regenerate_source_key: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SourceView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    send_test_push: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TrialPushCreate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TrialPush"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_test_push: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                push_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TrialPush"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_subscriber_imports: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                status?: ("draft" | "importing" | "cancelling" | "completed" | "cancelled" | "failed" | "expired")[];
+                source_id?: string[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "status" | "-status" | "status_reason" | "-status_reason" | "source_id" | "-source_id" | "source_name" | "-source_name" | "vapid_key_id" | "-vapid_key_id" | "vapid_key_name" | "-vapid_key_name" | "format" | "-format" | "date_order" | "-date_order" | "timezone" | "-timezone" | "total_rows" | "-total_rows" | "processed_rows" | "-processed_rows" | "rejected_rows" | "-rejected_rows" | "added_rows" | "-added_rows" | "unchanged_rows" | "-unchanged_rows" | "started_at" | "-started_at" | "finished_at" | "-finished_at" | "confirmed_at" | "-confirmed_at" | "rows_kept_until" | "-rows_kept_until";
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SubscriberImportPage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_subscriber_imports: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                status?: ("draft" | "importing" | "cancelling" | "completed" | "cancelled" | "failed" | "expired")[];
+                source_id?: string[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "status" | "-status" | "status_reason" | "-status_reason" | "source_id" | "-source_id" | "source_name" | "-source_name" | "vapid_key_id" | "-vapid_key_id" | "vapid_key_name" | "-vapid_key_name" | "format" | "-format" | "date_order" | "-date_order" | "timezone" | "-timezone" | "total_rows" | "-total_rows" | "processed_rows" | "-processed_rows" | "rejected_rows" | "-rejected_rows" | "added_rows" | "-added_rows" | "unchanged_rows" | "-unchanged_rows" | "started_at" | "-started_at" | "finished_at" | "-finished_at" | "confirmed_at" | "-confirmed_at" | "rows_kept_until" | "-rows_kept_until";
+                columns?: ("id" | "created_at" | "updated_at" | "name" | "status" | "status_reason" | "source_id" | "source_name" | "vapid_key_id" | "vapid_key_name" | "format" | "columns" | "mapping" | "date_order" | "timezone" | "total_rows" | "processed_rows" | "rejected_rows" | "added_rows" | "unchanged_rows" | "rejections" | "started_at" | "finished_at" | "confirmed_at" | "rows_kept_until")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    upload_subscribers: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": {
+                    /**
+                     * Source Id
+                     * Format: uuid
+                     */
+                    source_id: string;
+                    /**
+                     * Vapid Key Id
+                     * Format: uuid
+                     * @description The key that they subscribed under. It can be chosen later.
+                     */
+                    vapid_key_id?: string;
+                    /** Format: binary */
+                    file: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SubscriberImportDetail"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_subscriber_import: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SubscriberImportDetail"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    update_subscriber_import: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SubscriberImportUpdate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SubscriberImportDetail"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    preview_subscriber_import: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportPreview"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    start_subscriber_import: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["ImportStart"] | null;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SubscriberImportDetail"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    cancel_subscriber_import: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SubscriberImportDetail"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    confirm_subscriber_import: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SubscriberImportDetail"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_rejected_rows: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    delete_rejected_rows: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
     list_subscribers: {
         parameters: {
             query?: {
                 /** @description An id or an endpoint; or text in the subid, channel, IP, city, click id or page URL. */
                 q?: string;
-                status?: ("active" | "unsubscribed" | "invalid" | "replaced")[];
+                status?: ("active" | "imported" | "unsubscribed" | "invalid" | "replaced")[];
                 source_id?: string[];
                 publisher_id?: string[];
                 vapid_key_id?: string[];
+                import_id?: string[];
                 country?: string[];
                 channel?: string[];
                 subid?: string[];
@@ -5726,6 +8707,54 @@ export interface operations {
             };
         };
     };
+    export_subscribers: {
+        parameters: {
+            query?: {
+                /** @description An id or an endpoint; or text in the subid, channel, IP, city, click id or page URL. */
+                q?: string;
+                status?: ("active" | "imported" | "unsubscribed" | "invalid" | "replaced")[];
+                source_id?: string[];
+                publisher_id?: string[];
+                vapid_key_id?: string[];
+                import_id?: string[];
+                country?: string[];
+                channel?: string[];
+                subid?: string[];
+                device?: string[];
+                platform?: string[];
+                browser?: string[];
+                provider?: string[];
+                /** @description Inclusive. */
+                subscribed_from?: string;
+                /** @description Exclusive. */
+                subscribed_to?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
     get_subscriber: {
         parameters: {
             query?: never;
@@ -5745,6 +8774,35 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["SubscriberDetail"];
                 };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    erase_subscriber: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Client Error */
             "4XX": {
@@ -5996,6 +9054,68 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["UserView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_vapid_key_usage: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["VapidKeyUsage"][];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    import_vapid_key: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["VapidKeyImport"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["VapidKeyView"];
                 };
             };
             /** @description Client Error */

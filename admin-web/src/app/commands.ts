@@ -3,6 +3,7 @@ import type { Permission } from "@/api/session";
 import { CAMPAIGNS } from "@/features/campaigns/resource";
 import { CREATIVES } from "@/features/creatives/resource";
 import { PUBLISHERS } from "@/features/publishers/resource";
+import { SEGMENTS } from "@/features/segments/resource";
 import { SOURCES } from "@/features/sources/resource";
 import { USERS } from "@/features/users/resource";
 import type { Resource } from "@/kit/resource";
@@ -10,9 +11,10 @@ import type { Resource } from "@/kit/resource";
 export const COMMANDS: { title: string; to: string; permission: Permission }[] = [
   { title: "New campaign", to: "/campaigns?edit=new", permission: "campaigns:write" },
   { title: "New creative", to: "/creatives?edit=new", permission: "campaigns:write" },
+  { title: "New segment", to: "/segments?edit=new", permission: "campaigns:write" },
   { title: "New source", to: "/sources?edit=new", permission: "sources:write" },
   { title: "New publisher", to: "/publishers?edit=new", permission: "publishers:write" },
   { title: "Invite a user", to: "/users?edit=new", permission: "users:manage" },
 ];
 
-export const SEARCHED = [CAMPAIGNS, SOURCES, CREATIVES, PUBLISHERS, USERS] as Resource[];
+export const SEARCHED = [CAMPAIGNS, SOURCES, CREATIVES, SEGMENTS, PUBLISHERS, USERS] as Resource[];

@@ -2,6 +2,7 @@
 import {
   Building2,
   ChartColumn,
+  Funnel,
   Globe,
   KeyRound,
   Megaphone,
@@ -48,6 +49,7 @@ export const SCREENS = [
   screen("/publishers", "publishers:read", () => import("@/features/publishers/list-page"), { group: "Audience", title: "Publishers", icon: Building2, key: "p" }),
   screen("/subscribers", "subscribers:read", () => import("@/features/subscribers/list-page"), { group: "Audience", title: "Subscribers", icon: Users, key: "u" }),
   screen("/subscribers/:id", "subscribers:read", () => import("@/features/subscribers/detail-page")),
+  screen("/segments", "campaigns:read", () => import("@/features/segments/list-page"), { group: "Audience", title: "Segments", icon: Funnel }),
   screen("/vapid-keys", "vapid_keys:read", () => import("@/features/vapid-keys/list-page"), { group: "System", title: "VAPID keys", icon: KeyRound }),
   screen("/users", "users:manage", () => import("@/features/users/list-page"), { group: "System", title: "Users and roles", icon: UserCog }),
   screen("/audit-log", "audit:read", () => import("@/features/audit/list-page"), { group: "System", title: "Audit log", icon: ScrollText, key: "a" }),

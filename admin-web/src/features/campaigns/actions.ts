@@ -17,7 +17,11 @@ export const CLONE: Action<Campaign> = {
 
 export const CAMPAIGN_STATUS_ACTIONS = statusActions(CAMPAIGNS, [
   ACTIVATE,
-  { ...PAUSE, label: "Pause campaign", done: "Paused. Its launches are held until you activate it." },
+  {
+    ...PAUSE,
+    label: "Pause campaign",
+    done: "Paused. Its launches and its schedule wait until you activate it.",
+  },
   archive(
     "An archived campaign cannot be launched. Its creatives and reports are kept, and you can activate it again.",
   ),

@@ -6,14 +6,14 @@ import { answer, api } from "@/api/client";
 import { refreshAll } from "@/api/query-client";
 import { useList } from "@/api/resources";
 import { useCan } from "@/api/session";
-import { useSettings } from "@/api/settings";
+import { AudienceSummary } from "@/features/audiences/summary";
 import { Picture } from "@/features/creatives/picture";
 import { useUnsaved } from "@/kit/form/unsaved";
 import { counted } from "@/kit/format";
 import { Loaded, Notice } from "@/kit/states";
 import { Button, TextLink } from "@/kit/ui/button";
 import { Dialog, DialogBody, DialogFooter } from "@/kit/ui/dialog";
-import { AudienceSummary } from "./audience";
+import { PreviewSteps, usePreview } from "./launch-preview";
 import { CAMPAIGNS, type Campaign } from "./resource";
 
 export function LaunchButton({ campaign }: { campaign: Campaign }) {
@@ -31,7 +31,7 @@ export function LaunchButton({ campaign }: { campaign: Campaign }) {
 
 function LaunchDialog({ campaign, close }: { campaign: Campaign; close: () => void }) {
   const navigate = useNavigate();
-  const settings = useSettings().data;
+  const preview = usePreview(campaign);
   const unsaved = useUnsaved() > 0;
   const creatives = useList("creatives", {
     campaign_id: [campaign.id],
@@ -66,6 +66,11 @@ function LaunchDialog({ campaign, close }: { campaign: Campaign; close: () => vo
           <h3 className="font-semibold">Audience</h3>
           <AudienceSummary campaign={campaign} />
         </section>
+        <section aria-label="Preview" className="rounded-md border p-3">
+          <Loaded query={preview} skeleton="h-20">
+            {(steps) => <PreviewSteps campaign={campaign} preview={steps} />}
+          </Loaded>
+        </section>
         <Loaded query={creatives} skeleton="h-16">
           {({ items, total }) =>
             total ? (
@@ -91,8 +96,8 @@ function LaunchDialog({ campaign, close }: { campaign: Campaign; close: () => vo
             )
           }
         </Loaded>
-        {settings?.sending_paused && (
-          <Notice tone="warn">All sending is paused, so this launch will wait.</Notice>
+        {!!creatives.data?.total && preview.data?.obstacle && !launch.error && (
+          <Notice tone="warn">{preview.data.obstacle}</Notice>
         )}
         {unsaved && (
           <Notice tone="warn">

@@ -1,9 +1,11 @@
 import { Pencil } from "lucide-react";
+import { EVERYONE } from "@/features/audiences/criteria";
+import { AudienceFields } from "@/features/audiences/fields";
+import { LiveSize } from "@/features/audiences/size";
 import { PUBLISHERS } from "@/features/publishers/resource";
 import { DELIVERY_METRIC_IDS } from "@/features/reports/metrics";
 import { PerformanceTable } from "@/features/reports/performance-table";
 import { Editor } from "@/kit/form/editor";
-import { FieldGroup } from "@/kit/form/field";
 import { TextField } from "@/kit/form/fields";
 import { required } from "@/kit/form/form";
 import { NewButton } from "@/kit/new-button";
@@ -13,7 +15,6 @@ import { deleteAction } from "@/kit/resource";
 import { columnsFor } from "@/kit/table/columns";
 import { RangePicker } from "@/kit/time/range-picker";
 import { CAMPAIGN_STATUS_ACTIONS, CLONE } from "./actions";
-import { AudienceFields, EVERYONE } from "./audience";
 import { CAMPAIGNS, type Campaign } from "./resource";
 
 const column = columnsFor<Campaign>();
@@ -77,9 +78,8 @@ export default function CampaignsPage() {
         afterCreating={CAMPAIGNS.link}
       >
         <TextField name="name" label="Name" />
-        <FieldGroup title="Audience">
-          <AudienceFields />
-        </FieldGroup>
+        <LiveSize />
+        <AudienceFields />
       </Editor>
     </Page>
   );

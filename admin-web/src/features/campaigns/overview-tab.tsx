@@ -2,14 +2,15 @@ import { useQuery } from "@tanstack/react-query";
 import { MessageSquareText, Plus, Rocket } from "lucide-react";
 import { listQuery } from "@/api/resources";
 import { useCan } from "@/api/session";
+import { AudienceSummary } from "@/features/audiences/summary";
 import { LaunchCard } from "@/features/launches/launch-card";
+import { Reasons } from "@/features/launches/reasons";
 import { Funnel } from "@/features/reports/funnel";
 import { Ranking } from "@/features/reports/ranking";
 import { Trends } from "@/features/reports/trends";
 import { Empty, Loaded } from "@/kit/states";
 import { ButtonLink, TextLink } from "@/kit/ui/button";
 import { Card } from "@/kit/ui/card";
-import { AudienceSummary } from "./audience";
 import { CAMPAIGNS, type Campaign } from "./resource";
 
 export function OverviewTab({ campaign }: { campaign: Campaign }) {
@@ -21,6 +22,7 @@ export function OverviewTab({ campaign }: { campaign: Campaign }) {
         latest ? (
           <>
             <LaunchCard key={latest.id} launch={latest} />
+            <Reasons launch={latest} />
             <div className="grid grid-cols-1 gap-3 xl:grid-cols-3">
               <Trends
                 metrics={["sent", "success", "impressions", "clicks", "ctr"]}
@@ -30,7 +32,7 @@ export function OverviewTab({ campaign }: { campaign: Campaign }) {
               <Funnel scope={scope} />
               <Ranking title="Creatives" by={["creative"]} metrics={["clicks", "ctr"]} scope={scope} />
               <Ranking
-                title="Segments"
+                title="Subscribers"
                 by={["source", "country", "device"]}
                 metrics={["clicks", "ctr"]}
                 scope={scope}
@@ -51,7 +53,7 @@ export function OverviewTab({ campaign }: { campaign: Campaign }) {
 
 function AudienceCard({ campaign }: { campaign: Campaign }) {
   const edit = useCan()("campaigns:write") && (
-    <TextLink to={`${CAMPAIGNS.link(campaign)}/settings`} className="text-link text-xs font-medium">
+    <TextLink to={`${CAMPAIGNS.link(campaign)}/audience`} className="text-link text-xs font-medium">
       Edit
     </TextLink>
   );

@@ -6,46 +6,40 @@ import { PickerField } from "@/kit/form/list-fields";
 import { RecordForm } from "@/kit/form/record-form";
 import { optionsOf, recordsOf } from "@/kit/pickers/choices";
 import { Card } from "@/kit/ui/card";
-import { AudienceFields } from "./audience";
 import { CAMPAIGNS, type Campaign } from "./resource";
 
-const EDITED = { name: "", description: "", publisher_id: null, filters: {}, ttl_seconds: 0, urgency: "" };
+const EDITED = { name: "", description: "", publisher_id: null, ttl_seconds: 0, urgency: "" };
 
 export function SettingsTab({ campaign }: { campaign: Campaign }) {
   return (
     <RecordForm resource={CAMPAIGNS} record={campaign} blank={EDITED} rules={{ name: required() }}>
       <div className="grid items-start gap-3 lg:grid-cols-2">
-        <div className="grid gap-3">
-          <Card title="General">
-            <TextField name="name" label="Name" />
-            <TextField name="description" label="Notes" multiline />
-            <PickerField
-              name="publisher_id"
-              label="Only for publisher"
-              choices={recordsOf(PUBLISHERS)}
-              empty={null}
-              placeholder="Any"
-              hint="Keeps the campaign to one publisher’s subscribers, whatever its audience says."
+        <Card title="General">
+          <TextField name="name" label="Name" />
+          <TextField name="description" label="Notes" multiline />
+          <PickerField
+            name="publisher_id"
+            label="Only for publisher"
+            choices={recordsOf(PUBLISHERS)}
+            empty={null}
+            placeholder="Any"
+            hint="Keeps the campaign to one publisher’s subscribers, whatever its audience says."
+          />
+        </Card>
+        <Card title="Delivery">
+          <FieldRow>
+            <DurationField
+              name="ttl_seconds"
+              label="Time to live"
+              hint="How long a push waits for an offline browser."
             />
-          </Card>
-          <Card title="Delivery">
-            <FieldRow>
-              <DurationField
-                name="ttl_seconds"
-                label="Time to live"
-                hint="How long a push waits for an offline browser."
-              />
-              <SelectField
-                name="urgency"
-                label="Urgency"
-                options={optionsOf("very-low", "low", "normal", "high")}
-                hint="Higher urgency may wake a device that is saving power."
-              />
-            </FieldRow>
-          </Card>
-        </div>
-        <Card title="Audience">
-          <AudienceFields />
+            <SelectField
+              name="urgency"
+              label="Urgency"
+              options={optionsOf("very-low", "low", "normal", "high")}
+              hint="Higher urgency may wake a device that is saving power."
+            />
+          </FieldRow>
         </Card>
       </div>
     </RecordForm>

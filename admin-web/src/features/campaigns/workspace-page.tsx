@@ -1,6 +1,10 @@
+import { AudienceTab } from "@/features/audiences/tab";
 import { AuditTable } from "@/features/audit/audit-table";
+import { SCALE, ScaleDialog } from "@/features/caps/scale";
+import { LimitsTab } from "@/features/caps/tab";
 import { CreativesTable } from "@/features/creatives/table";
 import { LaunchesTable } from "@/features/launches/table";
+import { ScheduleTab } from "@/features/schedules/tab";
 import { ActionMenu } from "@/kit/actions/action-menu";
 import { Page, Tabs, type Tab } from "@/kit/page";
 import { RecordPage } from "@/kit/record-page";
@@ -15,11 +19,14 @@ import { SettingsTab } from "./settings-tab";
 
 const TABS: Tab<{ campaign: Campaign }>[] = [
   { path: "", title: "Overview", view: OverviewTab },
+  { path: "audience", title: "Audience", view: AudienceTab },
   {
     path: "creatives",
     title: "Creatives",
     view: ({ campaign }) => <CreativesTable campaignId={campaign.id} />,
   },
+  { path: "limits", title: "Limits", view: LimitsTab },
+  { path: "schedule", title: "Schedule", view: ScheduleTab },
   { path: "launches", title: "Launches", view: ({ campaign }) => <LaunchesTable campaignId={campaign.id} /> },
   { path: "settings", title: "Settings", view: SettingsTab },
   {
@@ -44,13 +51,14 @@ export default function WorkspacePage() {
               <LaunchButton campaign={campaign} />
               <ActionMenu
                 label="Campaign actions"
-                actions={[CLONE, ...CAMPAIGN_STATUS_ACTIONS.map(forOne)]}
+                actions={[CLONE, SCALE, ...CAMPAIGN_STATUS_ACTIONS.map(forOne)]}
                 subject={campaign}
               />
             </>
           }
         >
           <Tabs base={CAMPAIGNS.link(campaign)} tabs={TABS} props={{ campaign }} />
+          <ScaleDialog campaign={campaign} />
         </Page>
       )}
     </RecordPage>

@@ -3,6 +3,7 @@ import { useFieldArray, useWatch } from "react-hook-form";
 import { useSearchParams } from "react-router";
 import type { CreateOf } from "@/api/resources";
 import { CAMPAIGNS } from "@/features/campaigns/resource";
+import { LimitField } from "@/features/caps/fields";
 import { Editor } from "@/kit/form/editor";
 import { FieldGroup, FieldRow } from "@/kit/form/field";
 import { DateTimeField, NumberField, SelectField, TextField } from "@/kit/form/fields";
@@ -30,6 +31,8 @@ export const BLANK_CREATIVE: CreateOf<"creatives"> = {
   buttons: [],
   vibration: [],
   weight: 1,
+  total_cap: 0,
+  daily_cap: 0,
   valid_from: null,
   valid_to: null,
 };
@@ -76,6 +79,12 @@ export function CreativeEditor({ campaignId }: { campaignId?: string }) {
             <FieldRow>
               <SelectField name="status" label="Status" options={optionsOf("active", "paused", "archived")} />
               <NumberField name="weight" label="Weight" hint="Its share among the campaign’s creatives." />
+              <LimitField
+                name="total_cap"
+                label="Pushes in all"
+                hint="At a cap, the other creatives take its share."
+              />
+              <LimitField name="daily_cap" label="Pushes a day" />
               <DateTimeField name="valid_from" label="Valid from" />
               <DateTimeField name="valid_to" label="Valid until" />
               <TextField name="name" label="Name in reports" placeholder="Same as the title" />

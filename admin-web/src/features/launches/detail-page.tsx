@@ -7,6 +7,7 @@ import { useRange } from "@/kit/time/range";
 import { wallClock } from "@/kit/time/zone";
 import { ButtonLink } from "@/kit/ui/button";
 import { LaunchCard } from "./launch-card";
+import { Reasons } from "./reasons";
 import { LAUNCHES, type Launch } from "./resource";
 
 export default function LaunchPage() {
@@ -20,6 +21,7 @@ export default function LaunchPage() {
           actions={<ButtonLink to={`/campaigns/${launch.campaign_id}`}>Open the campaign</ButtonLink>}
         >
           <LaunchCard launch={launch} />
+          <Reasons launch={launch} />
           <Breakdowns launch={launch} />
           {can("audit:read") && <AuditTable of={launch.id} />}
         </Page>
@@ -41,12 +43,7 @@ function Breakdowns({ launch }: { launch: Launch }) {
         by={["creative", "source", "country", "device"]}
         metrics={["impressions", "clicks", "ctr"]}
       />
-      <Ranking
-        {...whole}
-        title="Delivery"
-        by={["provider", "reason"]}
-        metrics={["enqueued", "success", "fail"]}
-      />
+      <Ranking {...whole} title="Delivery" by={["provider"]} metrics={["enqueued", "success", "fail"]} />
     </div>
   );
 }

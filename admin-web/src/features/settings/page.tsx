@@ -1,7 +1,10 @@
 import { answer, api } from "@/api/client";
 import { useCan } from "@/api/session";
 import { useSettings } from "@/api/settings";
+import { LimitField, ListedLimitsField } from "@/features/caps/fields";
+import { PROVIDERS } from "@/features/subscribers/traits";
 import { valuesFrom } from "@/kit/form/editor";
+import { FieldRow } from "@/kit/form/field";
 import { TextField } from "@/kit/form/fields";
 import { Form, required } from "@/kit/form/form";
 import { PickerField } from "@/kit/form/list-fields";
@@ -12,7 +15,13 @@ import { Card, Facts } from "@/kit/ui/card";
 import { Copyable } from "@/kit/ui/copy";
 import { toast } from "@/kit/ui/toasts";
 
-const EDITED = { installation_name: "", default_timezone: "" };
+const EDITED = {
+  installation_name: "",
+  default_timezone: "",
+  subscriber_daily_cap: 0,
+  subscriber_gap_minutes: 0,
+  provider_rate_limits: {},
+};
 
 async function save(_: unknown, body: Partial<typeof EDITED>) {
   await answer(api.PATCH("/api/v1/settings", { body }));
@@ -39,19 +48,42 @@ export default function SettingsPage() {
               readOnly={readOnly}
               onSubmit={save}
             >
-              <Card title="General">
-                <TextField
-                  name="installation_name"
-                  label="Installation name"
-                  hint="Shown at the top of the navigation."
-                />
-                <PickerField
-                  name="default_timezone"
-                  label="Default time zone"
-                  choices={TIME_ZONES}
-                  hint="Days and times use it until a user chooses another beside a date range."
-                />
-              </Card>
+              <div className="grid gap-3">
+                <Card title="General">
+                  <TextField
+                    name="installation_name"
+                    label="Installation name"
+                    hint="Shown at the top of the navigation."
+                  />
+                  <PickerField
+                    name="default_timezone"
+                    label="Default time zone"
+                    choices={TIME_ZONES}
+                    hint="Days and times use it until a user chooses another beside a date range."
+                  />
+                </Card>
+                <Card title="Sending limits">
+                  <FieldRow>
+                    <LimitField
+                      name="subscriber_daily_cap"
+                      label="Pushes a day to a subscriber"
+                      hint="Across campaigns, in the subscriber’s own day. Browsers may revoke a site that sends many."
+                    />
+                    <LimitField
+                      name="subscriber_gap_minutes"
+                      label="Minutes between pushes"
+                      hint="A push that would come sooner is skipped."
+                    />
+                  </FieldRow>
+                  <ListedLimitsField
+                    name="provider_rate_limits"
+                    label="Pushes a second to a push service"
+                    noun="push service"
+                    choices={PROVIDERS}
+                    hint="For each of its hosts, from all senders together. Sending also slows by itself when a service asks."
+                  />
+                </Card>
+              </div>
             </Form>
             <Card title="This installation">
               <Facts
