@@ -148,7 +148,7 @@ async def _time_launch(
 async def _until(
     stores: Stores, sql: str, parameters: dict[str, int], condition: Callable[[int], bool]
 ) -> None:
-    while not condition(await _count(stores, sql, parameters)):  # noqa: ASYNC110
+    while not condition(await _count(stores, sql, parameters)):
         await asyncio.sleep(_POLL_SECONDS)
 
 

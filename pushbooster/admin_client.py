@@ -35,7 +35,7 @@ class AdminClient:
         self, condition: Callable[[Answer], bool], path: str, *, every: float = 0.25, **query: str | int
     ) -> Answer:
         """Ask again until the answer meets the condition. The caller sets the time limit."""
-        while not condition(answer := await self.get(path, **query)):  # noqa: ASYNC110
+        while not condition(answer := await self.get(path, **query)):
             await asyncio.sleep(every)
         return answer
 

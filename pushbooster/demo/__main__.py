@@ -1,11 +1,10 @@
 """What `pushbooster demo` runs beside the stack."""
 
 import argparse
+import asyncio
 import logging
 import sys
 from pathlib import Path
-
-import uvloop
 
 from core.errors import ProductError
 from pushbooster.demo.running import run_demo
@@ -19,7 +18,8 @@ def main() -> None:
     arguments = parser.parse_args()
     logging.basicConfig(format="%(asctime)s %(name)s %(message)s")
     try:
-        uvloop.run(run_demo(RunningStack(arguments.data), arguments.push_port))
+        # Not uvloop: it accepts one connection a turn, and the sender opens hundreds at once.
+        asyncio.run(run_demo(RunningStack(arguments.data), arguments.push_port))
     except ProductError as error:
         sys.exit(f"Error: {error}")
 

@@ -14,7 +14,7 @@ from pushbooster.stack.errors import StackError
 from pushbooster.stack.folder import DataFolder, Status
 from pushbooster.stack.keeper import Process
 from pushbooster.stack.ports import LOOPBACK, PortBook, http_url, require_free
-from pushbooster.stack.probes import service_answers
+from pushbooster.stack.probes import port_listens, service_answers
 from pushbooster.stack.stores import STORES
 from pushbooster.stack.stores.local_store import Site
 
@@ -76,9 +76,9 @@ def make_plan(folder: DataFolder, options: Options) -> Plan:
         _extend(variables, "trusted_proxies", LOOPBACK)
         arguments = ["pushbooster.demo", "--data", str(folder.path), "--push-port", str(push_port)]
         environment = {**_without_private_key(variables), "PYTHONUNBUFFERED": "1"}
-        simulator = Process(
-            "simulator", Command([*_PYTHON_MODULE, *arguments], environment, to_terminal=True)
-        )
+        command = Command([*_PYTHON_MODULE, *arguments], environment, to_terminal=True)
+        # It listens once the history is loaded, so a demo that is ready has its data.
+        simulator = Process("simulator", command, partial(port_listens, push_port))
 
     settings = settings_from(variables)
     if options.stores_only:

@@ -21,10 +21,14 @@ async def store_answers(store: "StoreName", settings: Settings) -> None:
         await stores.ping(store)
 
 
-async def local_store_answers(store: "StoreName", port: int, settings: Settings) -> None:
-    # Clients log and retry when they find nobody listening; a bare connection does neither.
+async def port_listens(port: int, _settings: Settings) -> None:
     _, writer = await asyncio.open_connection(LOOPBACK, port)
     writer.close()
+
+
+async def local_store_answers(store: "StoreName", port: int, settings: Settings) -> None:
+    # Clients log and retry when they find nobody listening; a bare connection does neither.
+    await port_listens(port, settings)
     await store_answers(store, settings)
 
 

@@ -87,7 +87,7 @@ class Supervisor:
             self._keepers.append(keeper)
             await keeper.start()
             self._background.create_task(keeper.keep())
-            if process.probe:
+            if not process.command.to_terminal:
                 say(f"  {process.name} is ready ({time.monotonic() - self._began:.1f} s)")
 
         if processes:

@@ -129,7 +129,7 @@ async def test_a_query_runs_beside_an_endless_one_which_ends_when_its_caller_lea
     async def until_running(count):
         sql = "SELECT count() FROM system.processes WHERE position(query, concat({a:String}, {b:String}))"
         async with asyncio.timeout(30):
-            while await client.command(sql, parameters={"a": marker[:9], "b": marker[9:]}) != count:  # noqa: ASYNC110
+            while await client.command(sql, parameters={"a": marker[:9], "b": marker[9:]}) != count:
                 await asyncio.sleep(0.05)
 
     await until_running(1)
