@@ -34,6 +34,7 @@ class Progress(BaseModel):
     source_ids: dict[str, UUID] = {}
     campaign_ids: dict[str, UUID] = {}
     history_loaded: bool = False
+    controls_added: bool = False
     first_launch_done: bool = False
 
     @property

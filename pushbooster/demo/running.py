@@ -8,6 +8,7 @@ import aiohttp
 from core.auth.bootstrap import issue_sign_in_link
 from core.stores import Stores
 from pushbooster.admin_client import AdminClient, admin_client
+from pushbooster.demo.controls import ensure_controls
 from pushbooster.demo.crowd import Crowd
 from pushbooster.demo.first_launch import first_launch
 from pushbooster.demo.history import load_history, push_service
@@ -25,10 +26,13 @@ async def run_demo(stack: RunningStack, push_port: int) -> None:
     service = push_service(stack.settings, push_port)
     if service.origin not in stack.settings.extra_push_origins:
         raise StackError(f"This stack does not push to {service.origin}. Start it with `pushbooster demo`.")
-    async with Stores(stack.settings) as stores, aiohttp.ClientSession() as http:
+    # Shorter than the server keeps an idle connection, so that no request meets one that is closing.
+    connector = aiohttp.TCPConnector(keepalive_timeout=2)
+    async with Stores(stack.settings) as stores, aiohttp.ClientSession(connector=connector) as http:
         say(f"Preparing {HISTORY_DAYS} days of simulated history ...")
         began = time.monotonic()
         progress = await load_history(stores, push_port)
+        await ensure_controls(stores, progress)
         say(f"  ready in {time.monotonic() - began:.1f} s")
         async with admin_client(stores, stack.admin_url) as admin:
             crowd = Crowd(service, http, await _sites(admin, stack.public_url, progress))
@@ -38,7 +42,7 @@ async def run_demo(stack: RunningStack, push_port: int) -> None:
                     await first_launch(stores, admin, crowd, progress)
                 say(f"  {'Sign in once':<13} {await issue_sign_in_link(stores)}")
                 say("\nThe demo is ready, and simulated traffic goes on. Ctrl-C stops everything.")
-                await trickle(stores, stack.admin_url, crowd, progress)
+                await trickle(crowd)
 
 
 async def _sites(admin: AdminClient, public_url: str, progress: Progress) -> dict[str, Site]:

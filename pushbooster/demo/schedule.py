@@ -1,4 +1,4 @@
-"""When the sample campaigns launch, in the history and from then on."""
+"""When the sample campaigns launched in the history."""
 
 from datetime import UTC, datetime, time, timedelta
 
