@@ -70,7 +70,7 @@ class UnrulyService:
 class _Connection(asyncio.Protocol):
     def __init__(self, service: UnrulyService) -> None:
         self._service, self._path = service, b""
-        self._parser = httptools.HttpRequestParser(self)  # type: ignore[arg-type]
+        self._parser = httptools.HttpRequestParser(self)
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)

@@ -47,6 +47,8 @@ async def _serve(settings: Settings, name: str, role_names: Sequence[str], host:
             access_log=False,
             proxy_headers=False,
             server_header=False,
+            # Longer than proxies keep an idle connection, so that it is never we who close it under them.
+            timeout_keep_alive=75,
             timeout_graceful_shutdown=10,
         )
         # The imported modules live for ever; without this every full collection walks them.

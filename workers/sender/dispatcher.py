@@ -21,6 +21,7 @@ from core.webpush.vapid import VapidSigner
 from models.messages import Task, TaskBatch
 from models.vapid_keys import VapidKey
 from workers.sender.outbox import Outbox
+from workers.sender.transport import push_headers
 from workers.sender.work import Chunk
 
 Ticket = tuple[Chunk, Task, float]
@@ -121,15 +122,7 @@ class Dispatcher:
         return [refusal(task) for task in tasks]
 
     def _headers(self, key: VapidKey, batch: TaskBatch, ttl: int, now: int) -> list[str]:
-        return [
-            f"Authorization: {self._signer.authorization(key, batch.origin, now)}",
-            f"TTL: {ttl}",
-            f"Urgency: {batch.urgency}",
-            "Content-Encoding: aes128gcm",
-            "Content-Type: application/octet-stream",
-            # With no value, libcurl leaves its own header out.
-            "Accept:",
-        ]
+        return push_headers(self._signer.authorization(key, batch.origin, now), ttl, batch.urgency)
 
 
 def _quiet_until(entry: CampaignEntry, campaign_zone: str, task: Task, at: float) -> int:

@@ -9,8 +9,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-import certifi
-
 from core.delivery.answers import SUCCESS, THROTTLED, Judgement, backoff, judge_answer, judge_silence
 from core.delivery.throttle import Admission, Throttle
 from core.launches.obstacles import hold_reason
@@ -52,13 +50,7 @@ class Lane:
         self._shared, self._load, self._outbox = shared, shared.load, shared.outbox
         self._provider = provider_of(origin, settings.extra_push_origins) or "other"
         self.service = service_name(origin, self._provider)
-        options = Options(
-            ca_file=settings.push_ca_file or certifi.where(),
-            timeout_seconds=settings.push_timeout_seconds,
-            private_addresses=self._provider == "other",
-            reads_wns_status=self._provider == "wns",
-        )
-        self._transport = Transport(options, self._answered)
+        self._transport = Transport(Options.of(settings, self._provider), self._answered)
         self._throttle = Throttle(shared.stores.redis, origin)
         # Launches take turns, so that a small one is not stuck behind a huge one.
         self._queues: OrderedDict[int, deque[Chunk]] = OrderedDict()

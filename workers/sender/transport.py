@@ -7,9 +7,12 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, Generic, NamedTuple, TypeVar
 
+import certifi
 import pycurl
 
 from core.security.address_guard import is_public
+from core.settings import Settings
+from core.webpush.endpoints import Provider
 
 T = TypeVar("T")
 
@@ -34,6 +37,28 @@ class Options(NamedTuple):
     private_addresses: bool
     reads_wns_status: bool
 
+    @classmethod
+    def of(cls, settings: Settings, provider: Provider) -> "Options":
+        return cls(
+            ca_file=settings.push_ca_file or certifi.where(),
+            timeout_seconds=settings.push_timeout_seconds,
+            # The operator named these origins, and may have them on the local network.
+            private_addresses=provider == "other",
+            reads_wns_status=provider == "wns",
+        )
+
+
+def push_headers(authorization: str, ttl_seconds: int, urgency: str) -> list[str]:
+    return [
+        f"Authorization: {authorization}",
+        f"TTL: {ttl_seconds}",
+        f"Urgency: {urgency}",
+        "Content-Encoding: aes128gcm",
+        "Content-Type: application/octet-stream",
+        # With no value, libcurl leaves its own header out.
+        "Accept:",
+    ]
+
 
 class Answer(NamedTuple):
     """`status` is 0 if none came. The request may have arrived only if it `was_sent`."""
@@ -52,13 +77,14 @@ class _Transfer:
 
     __slots__ = ("curl", "dropped", "headers", "interrupted", "ticket", "traced", "was_sent")
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, url: str) -> None:
         self.ticket: Any = None
         self.headers: list[str] = []
         self.was_sent = self.interrupted = self.dropped = self.traced = False
         self.curl = curl = pycurl.Curl()
         curl.setopt(pycurl.HTTP_VERSION, pycurl.CURL_HTTP_VERSION_2TLS)
-        curl.setopt(pycurl.PIPEWAIT, 1)
+        # TLS tells at once whether a connection can be shared. Without it, all would wait for one answer.
+        curl.setopt(pycurl.PIPEWAIT, url.startswith("https:"))
         curl.setopt(pycurl.PATH_AS_IS, 1)
         curl.setopt(pycurl.NOSIGNAL, 1)
         # A proxy from the environment would hide the real address from the guard.
@@ -193,7 +219,7 @@ class Transport(Generic[T]):
             channel = self._channel_for(len(requests))
             room = channel.room
             for ticket, url, headers, body in requests[:room]:
-                transfer = self._spare.pop() if self._spare else _Transfer(self._options)
+                transfer = self._spare.pop() if self._spare else _Transfer(self._options, url)
                 transfer.ticket, transfer.was_sent, curl = ticket, False, transfer.curl
                 curl.setopt(pycurl.URL, url)
                 curl.setopt(pycurl.POSTFIELDS, body)

@@ -4,7 +4,6 @@ import asyncio
 import time
 from functools import partial
 
-import certifi
 import msgspec
 from cryptography.exceptions import InvalidTag
 
@@ -18,7 +17,7 @@ from core.stores.outages import outlast_outages
 from core.webpush.encryption import encrypt, encrypt_with_fresh_key
 from core.webpush.endpoints import service_of
 from core.webpush.vapid import VapidSigner
-from workers.sender.transport import Answer, Options, Transport
+from workers.sender.transport import Answer, Options, Transport, push_headers
 
 _DECODER = msgspec.json.Decoder(TrialTask)
 _MEANINGS = {
@@ -73,17 +72,9 @@ class TrialSender:
             body = encrypt_with_fresh_key(task.endpoint, task.p256dh, task.auth, plaintext)
         else:
             body = encrypt(task.sender_key, task.secret, plaintext)
-        headers = [
-            f"Authorization: {self._signer.authorization(key, origin, int(time.time()))}",
-            f"TTL: {trial_pushes.TTL_SECONDS}",
-            *("Urgency: high", "Content-Encoding: aes128gcm", "Content-Type: application/octet-stream"),
-        ]
-        options = Options(
-            ca_file=settings.push_ca_file or certifi.where(),
-            timeout_seconds=settings.push_timeout_seconds,
-            private_addresses=provider == "other",
-            reads_wns_status=provider == "wns",
-        )
+        authorization = self._signer.authorization(key, origin, int(time.time()))
+        headers = push_headers(authorization, trial_pushes.TTL_SECONDS, "high")
+        options = Options.of(settings, provider)
         answers: asyncio.Queue[Answer] = asyncio.Queue()
         transport: Transport[None] = Transport(options, lambda _, answer: answers.put_nowait(answer))
         try:
