@@ -45,7 +45,7 @@ async def test_the_editor_offers_every_macro_and_reads_times_in_the_chosen_zone(
 
 async def test_saving_keeps_a_colleagues_change_and_the_history_shows_before_and_after(console, scene):
     campaign = await scene.campaign(filters={"countries": ["FR"]})
-    await console.open(f"/campaigns/{campaign['id']}/settings")
+    await console.open(f"/campaigns/{campaign['id']}/audience")
     await scene.patch(f"/campaigns/{campaign['id']}", description="From a colleague")
 
     await console.pick(console.field("Countries"), "germ", "Germany")

@@ -39,9 +39,7 @@ export default function SignIn() {
         <Button type="submit" variant="primary" busy={request.isPending}>
           Send a code
         </Button>
-        <p className="text-muted-foreground text-xs">
-          There is no password. You get a six-digit code by email.
-        </p>
+        <p className="text-muted-foreground text-xs">No password: you get a six-digit code by email.</p>
       </form>
     </Frame>
   );

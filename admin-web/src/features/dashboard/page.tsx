@@ -1,4 +1,5 @@
-import { useList } from "@/api/resources";
+import { useQuery } from "@tanstack/react-query";
+import { listQuery } from "@/api/resources";
 import { RunningLaunches } from "@/features/launches/running";
 import { Funnel } from "@/features/reports/funnel";
 import { Ranking } from "@/features/reports/ranking";
@@ -8,7 +9,11 @@ import { RangePicker } from "@/kit/time/range-picker";
 import { SetupGuide } from "./setup-guide";
 
 export default function DashboardPage() {
-  const neverLaunched = useList("launches", { limit: 1 }).data?.total === 0;
+  const launches = useQuery({
+    ...listQuery("launches", { limit: 1 }),
+    refetchInterval: ({ state }) => !state.data?.total && 3000,
+  });
+  const neverLaunched = launches.data?.total === 0;
   return (
     <Page title="Dashboard" actions={<RangePicker />}>
       {neverLaunched ? <SetupGuide /> : <RunningLaunches most={4} />}

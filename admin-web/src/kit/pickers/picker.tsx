@@ -33,7 +33,14 @@ export function Picker({ trigger, align, ...list }: ListProps & { trigger: React
   }
   return (
     // Modal, or a dialog beneath would keep the list from scrolling.
-    <Popover modal open={open} onOpenChange={setOpen} label={list.label} trigger={trigger} align={align}>
+    <Popover
+      modal
+      open={open}
+      onOpenChange={setOpen}
+      label={`Choose: ${list.label}`}
+      trigger={trigger}
+      align={align}
+    >
       <ChoiceList {...list} onChange={change} />
     </Popover>
   );
@@ -108,7 +115,7 @@ function ChoiceList({ label, choices, values, multiple, clear, creatable, onChan
         onValueChange={setSearch}
         placeholder={open ? "Type a value" : resource ? "Search, or type a new name" : "Search"}
       />
-      <Command.List label={label} className="max-h-72 overflow-y-auto p-1">
+      <Command.List label="Matches" className="max-h-72 overflow-y-auto p-1">
         {shown.map((option) => (
           <Command.Item
             key={option.value}
