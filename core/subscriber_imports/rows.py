@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import lru_cache
 from ipaddress import ip_address
-from typing import Annotated, Any, NamedTuple, get_args
+from typing import Any, NamedTuple, get_args
 from zoneinfo import ZoneInfo
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from ch_schema.rows import Subscriber, SubscriberStatus
 from core.audiences.filters import Browser, DeviceType, Platform
@@ -18,6 +18,7 @@ from core.delivery.macros import TOKEN_NAMES
 from core.errors import Invalid
 from core.security import base64url
 from core.settings import Settings
+from core.subscribers.attributes import Attributes
 from core.subscribers.devices import describe_device
 from core.subscribers.validation import (
     Label,
@@ -38,7 +39,7 @@ _TEXTS: dict[str, TypeAdapter[str]] = {
     **dict.fromkeys(("channel", "subid", "region", "city", *TOKEN_NAMES), TypeAdapter(Label)),
     **dict.fromkeys(("traffic_click_id", "page_url", "referrer"), TypeAdapter(LongText)),
 }
-_ATTRIBUTES: TypeAdapter[dict[str, str]] = TypeAdapter(Annotated[dict[Label, Label], Field(max_length=100)])
+_ATTRIBUTES: TypeAdapter[dict[str, str]] = TypeAdapter(Attributes)
 _TRAITS = {"device": get_args(DeviceType), "platform": get_args(Platform), "browser": get_args(Browser)}
 _BROWSER_OF_PROVIDER = {"mozilla": "firefox", "apple": "safari", "wns": "edge"}
 _STAYING = ("", "active", "imported", "subscribed", "enabled", "1", "t", "true", "y", "yes")

@@ -1,5 +1,6 @@
 """Cutting a subscriber's facts loose from the person. The rows stay, so every report adds up as before."""
 
+from itertools import product
 from uuid import UUID, uuid4
 
 import msgspec
@@ -13,13 +14,15 @@ from models.messages import Profile
 
 # Free text from the page. Most names an ad placement, but it can as well be a user id.
 _LABELS = ("channel", "subid", *TOKEN_NAMES)
+# The funnel names no person, and a visit leaves about four rows there. More than this are a crowd's.
+_ONE_PERSONS_ROWS = 20
 # Read from the schema, so that a new table of facts cannot be forgotten. Snapshots end with their launch.
 _TABLES = """
 SELECT table, toBool(maxIf(is_in_sorting_key, name = 'subscriber_id')), groupArray(name) FROM system.columns
 WHERE database = currentDatabase() AND default_kind IN ('', 'DEFAULT')
     AND table NOT IN ('subscribers_current', 'campaign_audience')
     AND (database, table) IN (SELECT database, name FROM system.tables WHERE engine LIKE '%MergeTree')
-GROUP BY table HAVING has(groupArray(name), 'subscriber_id')
+GROUP BY table HAVING hasAny(groupArray(name), ['subscriber_id', 'profile'])
 """
 _AND_WAIT = "SETTINGS mutations_sync = 2"
 
@@ -32,65 +35,85 @@ class _Table(msgspec.Struct, array_like=True):
 
 class _Disguise(msgspec.Struct):
     stand_in: UUID
-    blanked_labels: list[str]
+    # Each with the hash of its value, since ClickHouse keeps the text of a mutation.
+    telling_labels: list[tuple[str, int]]
+    visit_times: list[int]
 
 
 async def anonymise_facts(stores: Stores, id: UUID) -> None:
     for topic in (topics.RESULTS, topics.TRACKING):
         await wait_until_written(stores, topic)
     tables = await select(stores, _Table, _TABLES, {})
+    personal = [table for table in tables if "subscriber_id" in table.columns]
+    nameless = [table for table in tables if table not in personal]
     # A retry must use the same disguise. It waits in Redis, since a workflow's history would keep the link.
     key = f"erasure:{id}"
-    fresh = msgspec.json.encode(_Disguise(uuid4(), await _telling_labels(stores, tables, id)))
+    fresh = msgspec.json.encode(await _choose_disguise(stores, personal, nameless, id))
     earlier = await stores.redis.set(key, fresh, nx=True, get=True)
     disguise = msgspec.json.decode(earlier if isinstance(earlier, bytes) else fresh, type=_Disguise)
-    for table in tables:
-        await _disguise(stores, table, id, disguise)
-        if "at" in table.columns and (disguise.blanked_labels or table.keyed_by_subscriber):
-            sql = f"SELECT DISTINCT toUnixTimestamp(at) FROM {table.name} WHERE subscriber_id = {{id:UUID}}"
-            times = await select(stores, tuple[int], sql, {"id": disguise.stand_in})
-            await mark_stale(stores, (at for (at,) in times))
+    blanked, times = [name for name, _ in disguise.telling_labels], set(disguise.visit_times)
+    for table in personal:
+        stand_in = {"subscriber_id": f"toUUID('{disguise.stand_in}')"}
+        await _rewrite(stores, table, f"subscriber_id = '{id}'", stand_in | _without(table, blanked))
+        # A refresh may have counted copied rows twice.
+        if "at" in table.columns and (blanked or table.keyed_by_subscriber):
+            times.update(await _times(stores, table, f"subscriber_id = '{disguise.stand_in}'"))
+    for table, (name, digest) in product(nameless, disguise.telling_labels):
+        await _rewrite(stores, table, _has_label(name, digest), _without(table, [name]))
+    await mark_stale(stores, times)
     await refresh_stats(stores)
     await stores.redis.delete(key)
 
 
-async def _telling_labels(stores: Stores, tables: list[_Table], id: UUID) -> list[str]:
-    """Those whose value no other subscriber has. A shared one points to nobody, and reports need it."""
-    profiles = [
-        f"SELECT DISTINCT {', '.join(f'profile.{name}' for name in _LABELS)} FROM {table.name}"
-        " WHERE subscriber_id = {id:UUID}"
-        for table in tables
+async def _choose_disguise(
+    stores: Stores, personal: list[_Table], nameless: list[_Table], id: UUID
+) -> _Disguise:
+    """A label tells if nobody else has its value. A shared one points to nobody, and reports need it."""
+    pairs = ", ".join(f"('{name}', toString(profile.{name}))" for name in _LABELS)
+    own = " UNION ALL ".join(
+        f"SELECT arrayJoin([{pairs}]) AS label FROM {table.name} WHERE subscriber_id = '{id}'"
+        for table in personal
         if "profile" in table.columns
-    ]
-    rows = await select(stores, list[str], " UNION ALL ".join(profiles), {"id": id})
-    telling = []
-    for name, value in {pair for row in rows for pair in zip(_LABELS, row, strict=True) if pair[1]}:
+    )
+    labels = f"SELECT DISTINCT label.1, sipHash64(label.2) FROM ({own}) WHERE label.2 != ''"
+    disguise = _Disguise(uuid4(), [], [])
+    for name, digest in await select(stores, tuple[str, int], labels, {}):
         # A replaced subscription may be the same person's.
-        shared = f"""
-            SELECT 1 FROM subscribers_current FINAL
-            WHERE {name} = {{value:String}} AND status != 'replaced' LIMIT 1
-        """
-        if not await select(stores, tuple[int], shared, {"value": value}):
-            telling.append(name)
-    return telling
+        others = f"subscribers_current FINAL WHERE sipHash64({name}) = {digest} AND status != 'replaced'"
+        if await select(stores, tuple[int], f"SELECT 1 FROM {others} LIMIT 1", {}):
+            continue
+        visits = [at for table in nameless for at in await _times(stores, table, _has_label(name, digest))]
+        if len(visits) <= _ONE_PERSONS_ROWS:
+            disguise.telling_labels.append((name, digest))
+            disguise.visit_times += visits
+    return disguise
 
 
-async def _disguise(stores: Stores, table: _Table, id: UUID, disguise: _Disguise) -> None:
-    own = f"WHERE subscriber_id = '{id}'"
-    if not await select(stores, tuple[int], f"SELECT 1 FROM {table.name} {own} LIMIT 1", {}):
+def _has_label(name: str, digest: int) -> str:
+    return f"sipHash64(tupleElement(profile, '{name}')) = {digest}"
+
+
+def _without(table: _Table, labels: list[str]) -> dict[str, str]:
+    parts = (
+        "''" if name in labels else f"tupleElement(profile, '{name}')" for name in Profile.__struct_fields__
+    )
+    return {"profile": f"tuple({', '.join(parts)})"} if labels and "profile" in table.columns else {}
+
+
+async def _times(stores: Stores, table: _Table, where: str) -> list[int]:
+    sql = f"SELECT toUnixTimestamp(at) FROM {table.name} WHERE {where}"
+    return [at for (at,) in await select(stores, tuple[int], sql, {})]
+
+
+async def _rewrite(stores: Stores, table: _Table, where: str, values: dict[str, str]) -> None:
+    rows = f"FROM {table.name} WHERE {where}"
+    if not await select(stores, tuple[int], f"SELECT 1 {rows} LIMIT 1", {}):
         return
-    values = {"subscriber_id": f"toUUID('{disguise.stand_in}')"}
-    if disguise.blanked_labels and "profile" in table.columns:
-        parts = (
-            "''" if name in disguise.blanked_labels else f"tupleElement(profile, {number})"
-            for number, name in enumerate(Profile.__struct_fields__, 1)
-        )
-        values["profile"] = f"tuple({', '.join(parts)})"
-    if not table.keyed_by_subscriber:
-        assignments = ", ".join(f"{name} = {value}" for name, value in values.items())
-        await execute(stores, f"ALTER TABLE {table.name} UPDATE {assignments} {own} {_AND_WAIT}", {})
-        return
-    # A key cannot be updated. Copies that a retry makes again replace each other.
-    copies = f"SELECT {', '.join(values.get(name, name) for name in table.columns)} FROM {table.name} {own}"
-    await execute(stores, f"INSERT INTO {table.name} ({', '.join(table.columns)}) {copies}", {})
-    await execute(stores, f"ALTER TABLE {table.name} DELETE {own} {_AND_WAIT}", {})
+    if table.keyed_by_subscriber:
+        # A key cannot be updated. Copies that a retry makes again replace each other.
+        copies = f"SELECT {', '.join(values.get(name, name) for name in table.columns)} {rows}"
+        await execute(stores, f"INSERT INTO {table.name} ({', '.join(table.columns)}) {copies}", {})
+        change = "DELETE"
+    else:
+        change = "UPDATE " + ", ".join(f"{name} = {value}" for name, value in values.items())
+    await execute(stores, f"ALTER TABLE {table.name} {change} WHERE {where} {_AND_WAIT}", {})

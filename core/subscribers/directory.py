@@ -79,7 +79,8 @@ async def list_subscribers(stores: Stores, session: AsyncSession, query: Subscri
     # Sorting ids alone spares reading every column of every match.
     page = f"SELECT subscriber_id {matching} ORDER BY {order} LIMIT {query.limit} OFFSET {query.offset}"
     ids = [id for (id,) in await clickhouse.select(stores, tuple[str], page, condition.parameters)]
-    total = await count_subscribers(stores, condition)
+    is_last_page = len(ids) < query.limit and (ids or not query.offset)
+    total = query.offset + len(ids) if is_last_page else await count_subscribers(stores, condition)
     items = await _views(stores, session, ids)
     return SubscriberPage(items=items, total=total, limit=query.limit, offset=query.offset)
 

@@ -24,15 +24,23 @@ async def test_erasure_removes_the_person_and_leaves_the_reports_as_they_were(sc
     user, click_id, zone = uuid4().hex, uuid4().hex, uuid4().hex
     person = await scene.subscriber(subid=zone, tokens={"token1": user}, traffic_click_id=click_id)
     neighbour = await scene.subscriber(subid=zone)
+    visit = {"publisher_key": scene.source["public_key"], "visit_id": str(uuid4()), "steps": ["visit"]}
+    visit |= {"subid": zone, "tokens": {"token1": user}}
+    await scene.http.post(f"{scene.stack.public_url}/v1/events/funnel", json=visit, raise_for_status=True)
     id, campaign = person.subscription_id, await scene.campaign()
     await scene.launch(campaign)
     note = await person.resolve(person.subscription.pushes[0])
     await person.show(note)
     await person.click(note)
-    await scene.totals(subscribed=2, success=2, impressions=1, clicks=1)
+    await scene.totals(visits=1, subscribed=2, success=2, impressions=1, clicks=1)
     before = await scene.report(group_by="subid")
     row = (await find_subscribers(stores, [id]))[id]
-    assert await tables_holding(stores, user) >= {"subscribers_current", "push_attempts", "stats"}
+    assert await tables_holding(stores, user) >= {
+        "subscribers_current",
+        "push_attempts",
+        "funnel_events",
+        "stats",
+    }
 
     assert (await scene.admin.delete(f"/subscribers/{id}")).status_code == 204
     await eventually(lambda: mover.audited(id), lambda actions: actions == ["erase", "finish_erasure"])

@@ -14,6 +14,7 @@ export const COMMANDS: { title: string; to: string; permission: Permission }[] =
   { title: "New segment", to: "/segments?edit=new", permission: "campaigns:write" },
   { title: "New source", to: "/sources?edit=new", permission: "sources:write" },
   { title: "New publisher", to: "/publishers?edit=new", permission: "publishers:write" },
+  { title: "Import subscribers", to: "/subscriber-imports?edit=new", permission: "subscribers:import" },
   { title: "Invite a user", to: "/users?edit=new", permission: "users:manage" },
 ];
 

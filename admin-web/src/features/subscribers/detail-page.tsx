@@ -1,12 +1,15 @@
 import type { Schemas } from "@/api/client";
+import { ActionButtons } from "@/kit/actions/action-buttons";
 import { countryName, humanize } from "@/kit/format";
 import { Page } from "@/kit/page";
 import { RecordPage } from "@/kit/record-page";
+import { Notice } from "@/kit/states";
 import { Time } from "@/kit/time/zone";
 import { Badge, StatusBadge, type Tone } from "@/kit/ui/badge";
 import { TextLink } from "@/kit/ui/button";
 import { Card, Facts } from "@/kit/ui/card";
 import { Copyable } from "@/kit/ui/copy";
+import { ERASE } from "./actions";
 import { SUBSCRIBERS } from "./resource";
 
 type Subscriber = Schemas["SubscriberDetail"];
@@ -36,7 +39,14 @@ export default function SubscriberPage() {
           title={SUBSCRIBERS.label(subscriber)}
           parent={parent}
           badge={<StatusBadge status={subscriber.status} />}
+          actions={<ActionButtons actions={[ERASE]} subject={subscriber} />}
         >
+          {subscriber.status === "imported" && (
+            <Notice>
+              This subscriber came from a file, and stays out of launches until an admin confirms that import
+              or they visit the site again.
+            </Notice>
+          )}
           <div className="grid grid-cols-1 items-start gap-3 lg:grid-cols-[2fr_3fr]">
             <Profile subscriber={subscriber} />
             <Timeline entries={(subscriber as Subscriber).timeline} />

@@ -1,10 +1,17 @@
+import { Upload } from "lucide-react";
 import type { RowOf } from "@/api/resources";
+import { useCan } from "@/api/session";
+import { IMPORTS } from "@/features/imports/resource";
+import { VAPID_KEYS } from "@/features/vapid-keys/resource";
+import { ActionButtons } from "@/kit/actions/action-buttons";
 import { countryName, DASH, humanize } from "@/kit/format";
 import { Page } from "@/kit/page";
-import { oneOf } from "@/kit/pickers/choices";
+import { oneOf, recordsOf } from "@/kit/pickers/choices";
 import { columnsFor } from "@/kit/table/columns";
 import { ResourceTable } from "@/kit/table/resource-table";
-import { TextLink } from "@/kit/ui/button";
+import { useTableState } from "@/kit/table/table-state";
+import { ButtonLink, TextLink } from "@/kit/ui/button";
+import { EXPORT } from "./actions";
 import { SUBSCRIBER_FILTERS } from "./filters";
 import { SUBSCRIBERS } from "./resource";
 
@@ -33,18 +40,38 @@ const COLUMNS = [
   column.time("updated_at", "Updated", { hidden: true }),
 ];
 const FILTERS = [
-  { id: "status", label: "Status", choices: oneOf("active", "unsubscribed", "invalid", "replaced") },
+  {
+    id: "status",
+    label: "Status",
+    choices: oneOf("active", "imported", "unsubscribed", "invalid", "replaced"),
+  },
   ...SUBSCRIBER_FILTERS,
+  { id: "vapid_key_id", label: "VAPID key", choices: recordsOf(VAPID_KEYS), tucked: true },
 ];
+const BY_IMPORT = { id: "import_id", label: "Import", choices: recordsOf(IMPORTS), tucked: true };
+const SORT = "-subscribed_at";
 
 export default function SubscribersPage() {
+  const mayImport = useCan()(IMPORTS.read);
+  const filters = mayImport ? [...FILTERS, BY_IMPORT] : FILTERS;
+  const { q, filtering } = useTableState({ id: SUBSCRIBERS.name, columns: COLUMNS, filters, sort: SORT });
+  const actions = (
+    <>
+      {mayImport && (
+        <ButtonLink icon={Upload} to="/subscriber-imports?edit=new">
+          Import
+        </ButtonLink>
+      )}
+      <ActionButtons actions={[EXPORT]} subject={{ ...(q && { q }), ...filtering }} />
+    </>
+  );
   return (
-    <Page title="Subscribers">
+    <Page title="Subscribers" actions={actions}>
       <ResourceTable
         resource={SUBSCRIBERS}
         columns={COLUMNS}
-        filters={FILTERS}
-        sort="-subscribed_at"
+        filters={filters}
+        sort={SORT}
         search="Search by ID, subid, IP or page"
         exportable={false}
         empty="Put a source’s snippet on a site. Visitors who allow notifications appear here within seconds."

@@ -17,6 +17,8 @@ const STATUS_TONES: Record<string, Tone> = {
   sending: "info",
   snapshotting: "info",
   retrying: "info",
+  importing: "info",
+  imported: "warn",
   pending: "warn",
   paused: "warn",
   cancelling: "warn",

@@ -1,0 +1,120 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { Play } from "lucide-react";
+import { call, type Schemas } from "@/api/client";
+import { queryClient } from "@/api/query-client";
+import { readQuery } from "@/api/resources";
+import { useUnsaved } from "@/kit/form/unsaved";
+import { counted, DASH, formatCount, humanize } from "@/kit/format";
+import { Loaded, Notice } from "@/kit/states";
+import { Time } from "@/kit/time/zone";
+import { Button } from "@/kit/ui/button";
+import { Card } from "@/kit/ui/card";
+import { toastError } from "@/kit/ui/toasts";
+import { Counts } from "./counts";
+import { causeText, IMPORTS, pathOf, type Import } from "./resource";
+
+type Sample = Schemas["ImportPreview"];
+
+const OUTCOMES: Record<string, string> = { new: "New", left: "Has left", unchanged: "Known already" };
+const HEADERS = ["Line", "Outcome", "Subscribed", "Country", "Language", "Time zone", "Browser", "Subid"];
+
+export function Preview({ record }: { record: Import }) {
+  const query = useQuery(readQuery<Sample>(pathOf(record, "preview")));
+  const hasUnsavedChoices = useUnsaved() > 0;
+  const start = useMutation({
+    mutationFn: () => call("POST", pathOf(record, "start")),
+    // Not everything is refreshed: an import that has started has no preview.
+    onSuccess: () => queryClient.invalidateQueries({ queryKey: [`${IMPORTS.name}/${record.id}`] }),
+    onError: toastError,
+  });
+  const isReady = query.data?.obstacles.length === 0 && !query.isFetching && !hasUnsavedChoices;
+  const button = (
+    <Button
+      variant="primary"
+      icon={Play}
+      disabled={!isReady}
+      busy={start.isPending}
+      onClick={() => start.mutate()}
+    >
+      Import {counted(record.total_rows, "row")}
+    </Button>
+  );
+  return (
+    <Card title="Preview" actions={button}>
+      <Loaded query={query}>
+        {(sample) => (
+          <>
+            {hasUnsavedChoices && <Notice>Save your changes to see them here.</Notice>}
+            {sample.obstacles.map((obstacle) => (
+              <Notice key={obstacle} tone="warn">
+                {obstacle}
+              </Notice>
+            ))}
+            <p className="text-muted-foreground">
+              {sample.sampled_rows < record.total_rows &&
+                `These are the first ${formatCount(sample.sampled_rows)} rows. `}
+              Nobody has been added yet. New subscribers stay out of launches until you confirm the site’s
+              service worker.
+            </p>
+            <Counts
+              counts={{
+                New: sample.new_rows,
+                "Marked as having left": sample.left_rows,
+                "Known already": sample.unchanged_rows,
+                Rejected: sample.rejected_rows,
+              }}
+            />
+            {sample.rows.length > 0 && <Rows rows={sample.rows} />}
+            {sample.rejections.map(({ code, rows, line, message }) => (
+              <div key={code} className="wrap-anywhere">
+                <p className="font-medium">
+                  {causeText(code)}: {counted(rows, "row")}
+                </p>
+                <p className="text-muted-foreground">
+                  Line {formatCount(line)}: {message}
+                </p>
+              </div>
+            ))}
+          </>
+        )}
+      </Loaded>
+    </Card>
+  );
+}
+
+function Rows({ rows }: { rows: Sample["rows"] }) {
+  return (
+    <div
+      role="region"
+      aria-label="First accepted rows"
+      tabIndex={0}
+      className="overflow-x-auto rounded-md border"
+    >
+      <table className="w-full text-left whitespace-nowrap">
+        <thead className="bg-muted text-muted-foreground text-xs">
+          <tr>
+            {HEADERS.map((header) => (
+              <th key={header} className="px-2 py-1.5 font-medium">
+                {header}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody className="divide-y">
+          {rows.map((row) => (
+            <tr key={row.line} className="*:px-2 *:py-1.5">
+              <td className="tabular-nums">{row.line}</td>
+              <td>{OUTCOMES[row.outcome]}</td>
+              <td>
+                <Time at={row.subscribed_at} />
+              </td>
+              {[row.country, row.language, row.timezone, humanize(row.browser), row.subid].map((text, at) => (
+                <td key={at}>{text || DASH}</td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
