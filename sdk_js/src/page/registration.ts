@@ -3,6 +3,8 @@ import { within } from "../shared/platform";
 
 const SCOPE = "push-booster-scope/";
 
+const hasOurScope = ({ scope }: ServiceWorkerRegistration) => scope.endsWith(SCOPE);
+
 export async function register(path: string) {
   const registration = await navigator.serviceWorker.register(path, { scope: path.replace(/[^/]*$/, SCOPE) });
   const worker = registration.installing ?? registration.waiting;
@@ -17,9 +19,11 @@ export async function register(path: string) {
 
 /** The registration that holds our subscription. After a move from another platform, its scope is theirs. */
 export async function findSubscribed() {
-  for (const registration of await navigator.serviceWorker.getRegistrations()) {
+  const all = await navigator.serviceWorker.getRegistrations();
+  // Ours first, which spares the site's own worker the question.
+  for (const registration of new Set([...all.filter(hasOurScope), ...all])) {
     const subscription = await registration.pushManager.getSubscription();
-    if (subscription && (registration.scope.endsWith(SCOPE) || (await runsOurWorker(registration)))) {
+    if (subscription && (hasOurScope(registration) || (await runsOurWorker(registration)))) {
       return { registration, subscription };
     }
   }
