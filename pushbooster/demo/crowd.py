@@ -82,6 +82,8 @@ class Crowd:
         if (notification := await browser.resolve(push)) is None:
             return
         await browser.show(notification)
+        if "campaign_id" not in notification:
+            return  # A test push.
         reported = self.reported[notification["campaign_id"]]
         reported["impressions"] += 1
         match behaviour.reaction(self._random, person, behaviour.appeal_of(notification["title"])):

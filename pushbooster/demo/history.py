@@ -19,6 +19,7 @@ from core.subscribers.writing import write_changes
 from models.launches import Launch
 from models.messages import Attempt, TrackingEvent
 from pushbooster.demo import samples
+from pushbooster.demo.funnel import add_visits
 from pushbooster.demo.past_launches import PastLaunch
 from pushbooster.demo.past_subscribers import PastSubscriber, past_subscriber
 from pushbooster.demo.people import person_name, person_named
@@ -43,6 +44,7 @@ async def load_history(stores: Stores, push_port: int) -> Progress:
         subscribers = await _subscribers(stores, progress, push_service(stores.settings, push_port))
         await _play_launches(stores, session, progress, subscribers)
         await write_changes(stores, list(chain.from_iterable(it.changes() for it in subscribers)))
+        await add_visits(stores, progress, progress.history_begins)
         first, last = int(progress.history_begins.timestamp()), int(progress.history_ends.timestamp())
         await mark_stale(stores, [*range(first, last, BUCKET_SECONDS), last])
         await refresh_stats(stores)

@@ -11,7 +11,9 @@ from pushbooster.admin_client import AdminClient, admin_client
 from pushbooster.demo.controls import ensure_controls
 from pushbooster.demo.crowd import Crowd
 from pushbooster.demo.first_launch import first_launch
+from pushbooster.demo.funnel import keep_adding_visits
 from pushbooster.demo.history import load_history, push_service
+from pushbooster.demo.publisher_page import publisher_page
 from pushbooster.demo.records import Progress
 from pushbooster.demo.samples import SOURCE_BY_KEY
 from pushbooster.demo.schedule import HISTORY_DAYS
@@ -36,10 +38,12 @@ async def run_demo(stack: RunningStack, push_port: int) -> None:
         say(f"  ready in {time.monotonic() - began:.1f} s")
         async with admin_client(stores, stack.admin_url) as admin:
             crowd = Crowd(service, http, await _sites(admin, stack.public_url, progress))
-            async with service, asyncio.TaskGroup() as group:
+            async with service, publisher_page(stores, progress) as page_url, asyncio.TaskGroup() as group:
                 group.create_task(crowd.run())
                 if not progress.first_launch_done:
                     await first_launch(stores, admin, crowd, progress)
+                group.create_task(keep_adding_visits(stores, progress))
+                say(f"  {'Sample site':<13} {page_url}")
                 say(f"  {'Sign in once':<13} {await issue_sign_in_link(stores)}")
                 say("\nThe demo is ready, and simulated traffic goes on. Ctrl-C stops everything.")
                 await trickle(crowd)

@@ -145,3 +145,25 @@ def test_subscribers_of_the_history_answer_a_users_launch_after_a_restart(api):
     totals = get(api, "reports", campaign_id=id)["totals"]
     assert totals["success"] > 1500
     assert totals["fail"] == totals["unknown"] == 0
+
+
+def test_the_sample_site_keeps_its_address_and_serves_the_snippet_and_worker_of_its_source(starts, api):
+    [url], [again] = (re.findall(r"Sample site +(\S+)", output) for output in starts[1:])
+    [source] = get(api, "sources", q="Demo page")["items"]
+    given = get(api, f"sources/{source['id']}/installation")
+
+    assert url == again
+    assert given["snippet"] in httpx.get(url).text
+    assert httpx.get(httpx.URL(url).join(given["worker_path"])).text == given["worker_file"]
+
+
+def test_each_subscriber_of_the_history_has_one_accepted_visit_among_many(api):
+    [source] = get(api, "sources", q="Matchday")["items"]
+
+    def totals_once_equal():
+        totals = get(api, "reports", source_id=source["id"])["totals"]
+        return totals["permission_accepted"] == totals["subscribed"] and totals
+
+    totals = wait_until(totals_once_equal)
+    assert totals["visits"] > totals["prompt_shown"] > totals["permission_denied"] > 0
+    assert totals["subscribed"] >= 4800
