@@ -53,6 +53,7 @@ export const DIMENSIONS: Dimension[] = [
   plain("channel", "Channel"),
   plain("subid", "Subid"),
   plain("reason", "Reason", humanize),
+  plain("event", "Site event"),
   ...([1, 2, 3, 4, 5] as const).map((number) => plain(`token${number}`, `Token ${number}`)),
 ];
 

@@ -10,6 +10,7 @@ export const REPORT_FILTERS: Filter[] = [
   { id: "creative_id", label: "Creative", choices: recordsOf(CREATIVES), tucked: true },
   { id: "launch_id", label: "Launch", choices: recordsOf(LAUNCHES), tucked: true },
   ...SUBSCRIBER_FILTERS,
+  { id: "event", label: "Site event", choices: ANY_TEXT, tucked: true },
   { id: "reason", label: "Reason", choices: ANY_TEXT, tucked: true },
   ...[1, 2, 3, 4, 5].map((n) => ({ id: `token${n}`, label: `Token ${n}`, choices: ANY_TEXT, tucked: true })),
 ];

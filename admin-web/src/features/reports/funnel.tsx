@@ -6,26 +6,39 @@ import { Card } from "@/kit/ui/card";
 import { formatMetric, metric, type Metrics } from "./metrics";
 import { useReport, within, type Scope } from "./query";
 
-const STEPS = ["enqueued", "sent", "success", "impressions", "clicks"] as const;
-const LOSSES = ["skipped", "fail", "invalid_endpoints", "unknown"] as const;
+const FUNNELS = {
+  delivery: {
+    title: "Delivery funnel",
+    steps: ["enqueued", "sent", "success", "impressions", "clicks"],
+    losses: ["skipped", "fail", "invalid_endpoints", "unknown"],
+  },
+  optIn: {
+    title: "Opt-in funnel",
+    steps: ["visits", "prompt_shown", "permission_accepted", "subscribed"],
+    losses: ["unsupported", "permission_denied", "unsubscribed"],
+  },
+} as const;
 
-export function Funnel({ scope }: { scope?: Scope }) {
+type Kind = keyof typeof FUNNELS;
+
+export function Funnel({ scope, kind = "delivery" }: { scope?: Scope; kind?: Kind }) {
   return (
-    <Card title="Delivery funnel">
+    <Card title={FUNNELS[kind].title}>
       <Loaded query={useReport({ ...scope, ...within(useRange()) })} skeleton="h-60">
-        {({ totals }) => <Steps totals={totals} />}
+        {({ totals }) => <Steps totals={totals} kind={kind} />}
       </Loaded>
     </Card>
   );
 }
 
-function Steps({ totals }: { totals: Metrics }) {
-  const widest = Math.max(...STEPS.map((id) => totals[id]));
+function Steps({ totals, kind }: { totals: Metrics; kind: Kind }) {
+  const { steps, losses } = FUNNELS[kind];
+  const widest = Math.max(...steps.map((id) => totals[id]));
   return (
     <>
       <ol className="grid flex-1 content-between gap-2.5">
-        {STEPS.map((id, index) => {
-          const above = STEPS[index - 1];
+        {steps.map((id, index) => {
+          const above = steps[index - 1];
           const format = id === "clicks" ? formatRate : formatShare;
           return (
             <li key={id} className="space-y-1">
@@ -49,7 +62,7 @@ function Steps({ totals }: { totals: Metrics }) {
         })}
       </ol>
       <dl className="flex justify-between gap-2 border-t pt-3">
-        {LOSSES.map((id) => (
+        {losses.map((id) => (
           <div key={id} title={metric(id).help}>
             <dt className="text-muted-foreground text-xs">{metric(id).label}</dt>
             <dd className="font-semibold tabular-nums">{formatMetric(totals, id)}</dd>

@@ -35,6 +35,14 @@ const DESCRIBED: Partial<Record<MetricId, Metric>> = {
   subscribed: { label: "Subscribed", help: "First subscriptions and returns", ofAudience: true },
   unique_subscribed: { label: "Unique subscribed", help: "First subscriptions", ofAudience: true },
   unsubscribed: { label: "Unsubscribed", help: "Left by choice, or found gone", ofAudience: true, lowerIsBetter: true },
+  unsubscribe_rate: { label: "Unsubscribe rate", help: "Unsubscribed per subscribed", format: formatRate, ratio: true, ofAudience: true, lowerIsBetter: true },
+  visits: { label: "Visits", help: "Visits by browsers that were not subscribed", ofAudience: true },
+  unsupported: { label: "Unsupported", help: "Visits by browsers that cannot receive pushes", ofAudience: true, lowerIsBetter: true },
+  prompt_shown: { label: "Prompted", help: "Visits that were asked, by the soft prompt or the browser’s", ofAudience: true },
+  permission_accepted: { label: "Accepted", help: "Visits that allowed notifications", ofAudience: true },
+  permission_denied: { label: "Denied", help: "Visits that declined, blocked or dismissed a prompt", ofAudience: true, lowerIsBetter: true },
+  opt_in_rate: { label: "Opt-in rate", help: "Subscribed per visit", format: formatRate, ratio: true, ofAudience: true },
+  custom_events: { label: "Site events", help: "What sites reported of their subscribers", ofAudience: true },
 };
 
 export const METRIC_IDS = Object.keys(DESCRIBED) as MetricId[];

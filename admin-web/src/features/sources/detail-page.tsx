@@ -4,14 +4,19 @@ import { Page, Tabs, type Tab } from "@/kit/page";
 import { RecordPage } from "@/kit/record-page";
 import { RangePicker } from "@/kit/time/range-picker";
 import { StatusBadge } from "@/kit/ui/badge";
+import { SOURCE_ACTIONS } from "./actions";
 import { InstallTab } from "./install-tab";
+import { OptInTab } from "./opt-in-tab";
 import { OverviewTab } from "./overview-tab";
-import { SOURCE_STATUS_ACTIONS, SOURCES, type Source } from "./resource";
+import { PromptTab } from "./prompt-tab";
+import { SOURCES, type Source } from "./resource";
 import { SettingsTab } from "./settings-tab";
 
 const TABS: Tab<{ source: Source }>[] = [
   { path: "", title: "Overview", view: OverviewTab },
+  { path: "opt-in", title: "Opt-in", view: OptInTab },
   { path: "install", title: "Install", view: InstallTab },
+  { path: "prompt", title: "Prompt", view: PromptTab },
   { path: "settings", title: "Settings", view: SettingsTab },
   {
     path: "history",
@@ -32,7 +37,7 @@ export default function SourcePage() {
           actions={
             <>
               <RangePicker />
-              <ActionMenu label="Source actions" actions={SOURCE_STATUS_ACTIONS} subject={[source]} />
+              <ActionMenu label="Source actions" actions={SOURCE_ACTIONS} subject={source} />
             </>
           }
         >

@@ -30,7 +30,12 @@ export function SourceFields() {
       />
       <FieldRow>
         <TextField name="channel" label="Default channel" hint="Optional. For targeting and reports." />
-        <TextField name="subid_template" label="Default subid" hint="Optional." />
+        <TextField
+          name="subid_template"
+          label="Subid"
+          placeholder="{subid}"
+          hint="{name} is filled from the landing URL."
+        />
       </FieldRow>
     </>
   );

@@ -9,6 +9,7 @@ import { Page } from "@/kit/page";
 import { ANY_TEXT, oneOf, recordsOf } from "@/kit/pickers/choices";
 import { columnsFor } from "@/kit/table/columns";
 import { RangePicker } from "@/kit/time/range-picker";
+import { CLONE } from "./actions";
 import { BLANK_SOURCE, SOURCE_RULES, SourceFields } from "./fields";
 import { SOURCE_STATUS_ACTIONS, SOURCES, type Source } from "./resource";
 
@@ -39,6 +40,7 @@ const ROW_ACTIONS: Action<Source>[] = [
     run: (source, go) => go(`/sources/${source.id}/settings`),
   },
   { label: "Get the snippet", icon: Code, run: (source, go) => go(`/sources/${source.id}/install`) },
+  CLONE,
 ];
 
 export default function SourcesPage() {
@@ -55,7 +57,7 @@ export default function SourcesPage() {
       <PerformanceTable
         resource={SOURCES}
         columns={COLUMNS}
-        metrics={["sent", "clicks", "ctr", "subscribed", "unsubscribed"]}
+        metrics={["sent", "clicks", "ctr", "opt_in_rate", "subscribed", "unsubscribed"]}
         filters={FILTERS}
         rowActions={ROW_ACTIONS}
         bulkActions={SOURCE_STATUS_ACTIONS}

@@ -1,15 +1,27 @@
+import { useQuery } from "@tanstack/react-query";
+import type { Schemas } from "@/api/client";
+import { readQuery } from "@/api/resources";
 import { useCan } from "@/api/session";
 import { Funnel } from "@/features/reports/funnel";
 import { Ranking } from "@/features/reports/ranking";
 import { Trends } from "@/features/reports/trends";
 import { SubscriberCount } from "@/features/subscribers/count";
+import { formatCount } from "@/kit/format";
 import { Card, Facts } from "@/kit/ui/card";
 import type { Source } from "./resource";
 
 export function OverviewTab({ source }: { source: Source }) {
   const scope = { source_id: [source.id] };
-  const subscribers = useCan()("subscribers:read") && {
-    "Active subscribers": <SubscriberCount sourceId={source.id} />,
+  const { data: audience } = useQuery(readQuery<Schemas["SourceAudience"]>(`sources/${source.id}/audience`));
+  const subscribers = {
+    "Active subscribers": useCan()("subscribers:read") ? (
+      <SubscriberCount sourceId={source.id} />
+    ) : (
+      formatCount(audience?.active_subscribers)
+    ),
+    ...(!!audience?.on_earlier_keys && {
+      "On earlier VAPID keys": `${formatCount(audience.on_earlier_keys)}, who move on their next visit`,
+    }),
   };
   return (
     <div className="grid grid-cols-1 gap-3 xl:grid-cols-3">

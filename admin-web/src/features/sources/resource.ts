@@ -15,7 +15,11 @@ export const SOURCES = defineResource({
 
 export const SOURCE_STATUS_ACTIONS = statusActions(SOURCES, [
   ACTIVATE,
-  PAUSE,
+  {
+    ...PAUSE,
+    consequence:
+      "Nobody new is asked to subscribe. Existing subscribers go on receiving. Spend at the ad network goes on too: stop any traffic that you buy for this source there.",
+  },
   archive(
     "An archived source takes no new subscribers, and launches leave out those it has. Nothing is deleted, and you can activate it again.",
   ),
