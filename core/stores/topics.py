@@ -14,6 +14,8 @@ TRACKING = "tracking.events"
 FUNNEL = "funnel.events"
 CUSTOM_EVENTS = "custom.events"
 TEST_PUSHES = "push.delivery.tests"
+POSTBACKS = "postbacks.incoming"
+CONVERSION_CHANGES = "conversion.changes"
 
 SENDERS = "senders"
 TEST_SENDERS = "test-senders"
@@ -34,6 +36,8 @@ PARTITIONS_AND_RETENTION = {
     FUNNEL: (4, _FACT_RETENTION),
     CUSTOM_EVENTS: (2, _FACT_RETENTION),
     TEST_PUSHES: (1, _TASK_RETENTION),
+    POSTBACKS: (8, timedelta(days=30)),
+    CONVERSION_CHANGES: (4, _FACT_RETENTION),
 }
 
 
