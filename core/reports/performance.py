@@ -50,10 +50,10 @@ class Performance:
 
     @cached_property
     def page_model(self) -> type[Any]:
-        metrics = (Metrics | None, Field(description="Null while ClickHouse is away."))
+        metrics: Any = (Metrics | None, Field(description="Null while ClickHouse is away."))
         row = create_model(self._name, __base__=self.listing.view, metrics=metrics)
         page: Any = Page.__class_getitem__(row)
-        totals = (Metrics | None, Field(description=f"Of all matches, if at most {MAX_RANKED_ROWS}."))
+        totals: Any = (Metrics | None, Field(description=f"Of all matches, if at most {MAX_RANKED_ROWS}."))
         return create_model(f"{self._name}Page", __base__=page, totals=totals)
 
     async def page(self, stores: Stores, session: AsyncSession, query: Any) -> dict[str, Any]:

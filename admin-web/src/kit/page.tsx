@@ -55,6 +55,9 @@ interface TabsProps<Props> {
   props: Props;
 }
 
+const reveal = (link: HTMLElement | null) =>
+  void link?.scrollIntoView({ block: "nearest", inline: "center" });
+
 /** For a screen whose path ends in `:tab?`. */
 export function Tabs<Props extends object>({ base, tabs, props }: TabsProps<Props>) {
   const { tab: path } = useParams();
@@ -71,6 +74,7 @@ export function Tabs<Props extends object>({ base, tabs, props }: TabsProps<Prop
           <Link
             key={tab.path}
             to={tab.path ? `${base}/${tab.path}` : base}
+            ref={tab === current ? reveal : undefined}
             aria-current={tab === current ? "page" : undefined}
             className={cn(
               "border-b-2 py-2 font-medium whitespace-nowrap -outline-offset-2",

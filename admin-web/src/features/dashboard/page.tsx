@@ -27,7 +27,11 @@ export default function DashboardPage() {
           <>
             <Ranking title="Top ads" by={["campaign", "creative"]} metrics={["clicks", "ctr"]} />
             <Ranking title="Top sources" by={["source", "publisher"]} metrics={["subscribed", "ctr"]} />
-            <Ranking title="Top segments" by={["country", "device", "browser"]} metrics={["clicks", "ctr"]} />
+            <Ranking
+              title="Top audiences"
+              by={["country", "device", "browser"]}
+              metrics={["clicks", "ctr"]}
+            />
           </>
         )}
       </div>

@@ -149,7 +149,7 @@ function Change({ id, now, then }: { id: MetricId; now?: Metrics; then?: Metrics
     >
       <Arrow className="size-3.5" />
       <span className="sr-only">{change > 0 ? "up" : "down"}</span>
-      {formatShare(Math.abs(change))}
+      {Math.abs(change) < 10 ? formatShare(Math.abs(change)) : "Over 999%"}
     </span>
   );
 }

@@ -27,7 +27,7 @@ export default function TimeChart({ label, points, series, format, formatTick = 
   return (
     <ResponsiveContainer initialDimension={{ width: 300, height: 200 }}>
       <AreaChart data={points} aria-label={label} margin={{ top: 8, right: 12, bottom: 0, left: 0 }}>
-        <CartesianGrid vertical={false} stroke="var(--color-border)" />
+        <CartesianGrid vertical={false} syncWithTicks stroke="var(--color-border)" />
         <XAxis
           {...AXIS}
           tickFormatter={(index: number) => points[index]?.tick ?? ""}
@@ -39,7 +39,8 @@ export default function TimeChart({ label, points, series, format, formatTick = 
         <YAxis
           {...AXIS}
           width={48}
-          niceTicks="snap125"
+          niceTicks="none"
+          domain={([least, most]) => [Math.min(0, least), most > 0 ? most * 1.05 : 1]}
           tickFormatter={(amount: number) => formatTick(amount)}
         />
         <Tooltip

@@ -44,7 +44,7 @@ export function Grid<Row extends object>(props: GridProps<Row>) {
       column.numeric && "text-right tabular-nums",
       index === 0 && ["sticky", onSelect ? "left-0 md:left-8" : "left-0"],
     );
-  const endCell = cn(CELL, "sticky right-0 w-0 px-0 md:px-1");
+  const endCell = cn(CELL, "sticky right-0 w-0 px-0 max-md:border-l md:px-1");
   const checkboxCell = cn(CELL, "w-8 min-w-8 pr-0 md:sticky md:left-0");
 
   return (
