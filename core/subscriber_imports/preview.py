@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import Counter
+from collections.abc import Iterator
 from datetime import datetime
 from typing import cast
 from uuid import UUID
@@ -17,7 +18,7 @@ from core.stores import Stores
 from core.subscriber_imports.chunks import Chunks
 from core.subscriber_imports.columns import REQUIRED
 from core.subscriber_imports.resource import IMPORTS
-from core.subscriber_imports.rows import Rejection, RowReader
+from core.subscriber_imports.rows import LENIENT_FIELDS, Rejection, RowReader
 from core.subscribers.changes import STAYING
 from core.subscribers.store import find_subscribers
 from core.tabular.table import Row, cell_text
@@ -52,6 +53,7 @@ class RejectionCause(View):
 
 class ImportPreview(View):
     obstacles: list[str] = Field(description="The import can start once there are none.")
+    warnings: list[str]
     date_order: DateOrder | None
     sampled_rows: int
     new_rows: int
@@ -84,7 +86,9 @@ async def preview_import(stores: Stores, context: Context, id: UUID) -> ImportPr
     if first is None:
         raise Conflict(f"This import is {record.status}. Only a draft has a preview.", code="not_a_draft")
     rows = first[1]
-    reader = await row_reader(context, record, _proven_date_order(record, rows))
+    reader = await row_reader(
+        context, record, infer_date_order(_column(record, "subscribed_at", rows).values())
+    )
     verdicts = await asyncio.to_thread(reader.judge, rows)
     accepted = {row.line: one for row, one in zip(rows, verdicts, strict=True) if isinstance(one, Subscriber)}
     outcomes = await _outcomes(stores, accepted)
@@ -92,6 +96,7 @@ async def preview_import(stores: Stores, context: Context, id: UUID) -> ImportPr
     traits = AcceptedRow.model_fields.keys() - {"line", "outcome"}
     return ImportPreview(
         obstacles=_obstacles(reader, causes),
+        warnings=list(_warnings(record, [row for row in rows if row.line in accepted])),
         date_order=reader.date_order,
         sampled_rows=len(rows),
         new_rows=counts["new"],
@@ -106,11 +111,21 @@ async def preview_import(stores: Stores, context: Context, id: UUID) -> ImportPr
     )
 
 
-def _proven_date_order(record: SubscriberImport, rows: list[Row]) -> DateOrder | None:
-    if "subscribed_at" not in record.mapping:
-        return None
-    at = record.columns.index(record.mapping["subscribed_at"])
-    return infer_date_order(cell_text(cells[at]) for _, cells in rows if at < len(cells))
+def _column(record: SubscriberImport, field: str, rows: list[Row]) -> dict[int, str]:
+    """The field's values by line, without the blank ones."""
+    if field not in record.mapping:
+        return {}
+    at = record.columns.index(record.mapping[field])
+    return {line: text for line, cells in rows if at < len(cells) and (text := cell_text(cells[at]))}
+
+
+def _warnings(record: SubscriberImport, rows: list[Row]) -> Iterator[str]:
+    for field, (read, expected) in LENIENT_FIELDS.items():
+        if lines := [line for line, text in _column(record, field, rows).items() if not read(text)]:
+            yield (
+                f"The {field} is left out where it is not {expected}: "
+                f"in {len(lines):,} of these rows, first at line {lines[0]}."
+            )
 
 
 async def _outcomes(stores: Stores, accepted: dict[int, Subscriber]) -> dict[int, str]:

@@ -1,6 +1,6 @@
 """Turning a file's row into a subscriber, or into the reason why it cannot be one."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -98,9 +98,7 @@ class RowReader:
             message = "This row has no push endpoint. It may be for email, SMS or an app."
             raise Invalid(message, code="not_web_push")
         service = read_service(endpoint, self.settings.extra_push_origins)
-        zone, country = _read_zone(values.get("timezone")), values.get("country", "").upper()
-        if not (len(country) == 2 and country.isascii() and country.isalpha()):
-            country = country_of_zone(zone)
+        zone = _read_zone(values.get("timezone"))
         subscribed_at = self._date(values.get("subscribed_at"))
         return Subscriber(
             subscriber_id=identity_of(self.settings.identity_key).subscriber_id(endpoint),
@@ -113,7 +111,7 @@ class RowReader:
             status=_way_of_leaving(values) or ("active" if self.record.confirmed_at else "imported"),
             subscribed_at=subscribed_at,
             renewed_at=subscribed_at,
-            country=country,
+            country=_country(values.get("country", "")) or country_of_zone(zone),
             language=_read_language(values.get("language")) or _read_language(self.source.default_language),
             timezone=zone or self.source.default_timezone,
             ip=_address(values.get("ip")),
@@ -193,8 +191,21 @@ def _traits(values: Mapping[str, str], provider: str) -> dict[str, str]:
     return traits | {name: trait for name, trait in stated.items() if trait in _TRAITS[name]}
 
 
+def _country(text: str) -> str:
+    return text.upper() if len(text) == 2 and text.isascii() and text.isalpha() else ""
+
+
 def _address(text: str | None) -> str:
     if text and "%" not in text:
         with suppress(ValueError):
             return str(ip_address(text))
     return ""
+
+
+# A value that these cannot read is left out, since it is no reason to lose a subscriber. The preview says so.
+LENIENT_FIELDS: dict[str, tuple[Callable[[str], str], str]] = {
+    "country": (_country, "a two-letter code such as DE"),
+    "language": (_read_language, "a tag such as de or pt-BR"),
+    "timezone": (_read_zone, "a name such as Europe/Berlin"),
+    "ip": (_address, "an IP address"),
+}

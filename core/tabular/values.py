@@ -28,7 +28,7 @@ class AmbiguousDate(ValueError):
 
 
 def read_flag(text: str) -> bool:
-    flag = _FLAGS.get(text.lower())
+    flag = _FLAGS.get(re.sub(r"[.,]0+$", "", text.lower()))
     if flag is None:
         raise ValueError(f"{text[:40]!r} is neither yes nor no.")
     return flag

@@ -109,7 +109,7 @@ async def test_a_onesignal_export_gives_its_web_rows_and_a_file_of_the_others(mo
 async def test_a_perfecty_table_keeps_those_who_opted_out_as_unsubscribed(mover, scene):
     everyone = mover.subscriptions(4)
     header = ["endpoint", "key_p256dh", "key_auth", "remote_ip", "is_active", "disabled"]
-    flags = [(1, 0), (0, 0), (1, 1), ("maybe", 0)]
+    flags = [("1.0", 0), (0, 0), (1, 1), ("maybe", 0)]
     rows = [cells(one, "192.0.2.7", *pair) for one, pair in zip(everyone, flags, strict=True)]
     record = await mover.run(csv_bytes(header, *rows))
     assert (record["format"], record["rejections"]) == ("perfecty", {"bad_status": 1})
@@ -145,6 +145,17 @@ async def test_an_import_waits_for_its_columns_its_key_and_the_order_of_its_date
     assert (await mover.find(one))["subscribed_at"] == "2024-02-01T09:00:00Z"
     assert (await mover.admin.patch(path_of(draft), json={"timezone": "UTC"})).status_code == 409
     assert (await mover.admin.post(path_of(draft, "start"))).status_code == 409
+
+
+async def test_the_preview_warns_of_values_that_would_be_left_out(mover, scene):
+    one, other = mover.subscriptions(2)
+    draft = await mover.upload(csv_bytes([*HEADER, "Country"], cells(one, "fr"), cells(other, "Germany")))
+    preview = await scene.get(path_of(draft, "preview"))
+    assert [row["country"] for row in preview["rows"]] == ["FR", ""]
+    assert preview["warnings"] == [
+        "The country is left out where it is not a two-letter code such as DE: "
+        "in 1 of these rows, first at line 3."
+    ]
 
 
 async def test_a_file_without_a_header_does_not_have_credentials_as_column_names(mover):

@@ -2877,6 +2877,8 @@ export interface components {
              * @description The import can start once there are none.
              */
             obstacles: string[];
+            /** Warnings */
+            warnings: string[];
             /** Date Order */
             date_order: ("day_first" | "month_first") | null;
             /** Sampled Rows */

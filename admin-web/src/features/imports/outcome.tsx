@@ -119,7 +119,7 @@ function Held({ record }: { record: Import }) {
         <TextLink to={`/sources/${record.source_id}/install`} className="text-link underline">
           this source’s worker line
         </TextLink>
-        , then confirm. Whoever visits a page with the snippet becomes active without that.
+        , then confirm. Whoever comes back to a page with the snippet becomes active before that.
       </p>
     </Card>
   );

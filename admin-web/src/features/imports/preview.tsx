@@ -50,6 +50,9 @@ export function Preview({ record }: { record: Import }) {
                 {obstacle}
               </Notice>
             ))}
+            {sample.warnings.map((warning) => (
+              <Notice key={warning}>{warning}</Notice>
+            ))}
             <p className="text-muted-foreground">
               {sample.sampled_rows < record.total_rows &&
                 `These are the first ${formatCount(sample.sampled_rows)} rows. `}
