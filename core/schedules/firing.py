@@ -28,7 +28,7 @@ from models.schedules import Schedule, ScheduleRun
 MAX_DELAY = timedelta(minutes=15)
 
 _SLOTS_PER_TRANSACTION = 100
-_STALE = "It could not start within 15 minutes of its time, because a part of the system was down."
+_STALE = f"It could not start within {MAX_DELAY.seconds // 60} minutes, as a part of the system was down."
 
 
 async def settle_due_slots(

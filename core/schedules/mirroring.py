@@ -69,7 +69,8 @@ async def mirror_changes(stores: Stores) -> None:
         for schedule, campaign in rows.all():
             try:
                 check_at = await _mirror(stores, schedule, campaign)
-            except RPCError as error:
+            # A row that keeps failing goes to the back, and does not hold up the others.
+            except Exception as error:
                 log.warning("schedule_not_mirrored", campaign_id=str(campaign.id), error=repr(error))
                 check_at = utc_now() + _PATIENCE
             # A row that has changed in the meantime stays due.

@@ -15,7 +15,7 @@ from core.errors import Conflict, Invalid, NotFound
 from core.resources.context import Context
 from core.resources.fields import Input, RecordView, View
 from core.resources.listing import Expression, Filters, Listing, any_of, name_of, table_of
-from core.schedules.slots import slots_after
+from core.schedules.slots import has_slot_after
 from core.schedules.timing import Timing
 from models.base import utc_now
 from models.campaigns import Campaign
@@ -44,7 +44,7 @@ async def find_schedule(session: AsyncSession, campaign_id: UUID) -> Schedule | 
 
 def view_of(schedule: Schedule, campaign_status: str) -> ScheduleView:
     view = ScheduleView(timing=Timing(**schedule.timing), enabled=schedule.enabled, state="running")
-    if not any(slots_after(view.timing, schedule.settled_until)):
+    if not has_slot_after(view.timing, schedule.settled_until):
         view.state = "finished"
     elif not schedule.enabled:
         view.state = "off"
@@ -62,15 +62,16 @@ async def get_schedule(session: AsyncSession, campaign_id: UUID) -> ScheduleView
 async def save_schedule(context: Context, campaign_id: UUID, data: ScheduleInput) -> ScheduleView:
     """Only PostgreSQL is written. `core.schedules.mirroring` brings Temporal in step."""
     [campaign] = await CAMPAIGNS.lock(context, [campaign_id])
-    schedule, now = await find_schedule(context.session, campaign_id), utc_now()
-    before, after = _stated(schedule) if schedule else None, data.model_dump(mode="json")
+    now = utc_now()
     if data.enabled:
         if campaign.status == "archived":
             raise Conflict("This campaign is archived. Make it active first.", code="campaign_inactive")
-        if not any(slots_after(data.timing, now)):
+        if not has_slot_after(data.timing, now):
             raise Invalid("Every run of this schedule is in the past.", field="timing")
         if campaign.status == "draft":
             await CAMPAIGNS.change(context, campaign, {"status": "active"})
+    schedule = await find_schedule(context.session, campaign_id)
+    before, after = _stated(schedule) if schedule else None, data.model_dump(mode="json")
     if schedule is None or before != after:
         schedule = schedule or Schedule(campaign_id=campaign_id, timing={})
         schedule.sqlmodel_update(after | {"settled_until": max(now, schedule.settled_until), "check_at": now})

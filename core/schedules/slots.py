@@ -35,6 +35,11 @@ def slots_after(timing: Timing, after: datetime, zones: Collection[str] | None =
     return (Slot(at, [zone for _, zone in due]) for at, due in groupby(merged, lambda pair: pair[0]))
 
 
+def has_slot_after(timing: Timing, after: datetime) -> bool:
+    """Stops at the first zone that has one, where putting them in order would look at all."""
+    return any(any(slots_after(timing, after, [zone])) for zone in all_zones())
+
+
 def _instants(timing: Timing, name: str, after: datetime) -> Iterator[tuple[datetime, str]]:
     zone = ZoneInfo(name)
     if timing.starts_at:

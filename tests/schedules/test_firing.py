@@ -5,8 +5,12 @@ from datetime import UTC, datetime
 from uuid import UUID
 
 import pytest
+from msgspec.structs import replace
 
+from core.errors import Unavailable
 from core.schedules.firing import settle_due_slots
+from core.stores import Stores, clickhouse
+from core.subscribers.store import require_subscriber
 from pushbooster.simulator.push_service import Answer
 from tests.scene import push_counts
 
@@ -107,6 +111,25 @@ async def test_a_clone_has_the_schedule_switched_off_even_once_it_is_active(scen
     assert await tick(clone, "09:00") == []
 
 
+async def test_switching_on_a_clones_schedule_makes_the_draft_active(scene, schedule, tick):
+    campaign = await scene.campaign()
+    await schedule(campaign, **HOURLY)
+    clone = await scene.post(f"/campaigns/{campaign['id']}/clone")
+    assert (await schedule(clone, **HOURLY))["state"] == "running"
+    assert await tick(clone, "09:00") == [("09:00", "launched")]
+
+
+async def test_a_slot_whose_launch_was_broken_off_is_still_due(stack, scene, schedule, tick):
+    campaign = await scene.campaign()
+    await schedule(campaign, **HOURLY)
+    settings = stack.settings.model_copy(update={"temporal_namespace": "no-such-namespace"})
+    async with Stores(settings) as broken:
+        with pytest.raises(Unavailable):
+            await settle_due_slots(broken, UUID(campaign["id"]), lambda: datetime(2090, 1, 10, 9, tzinfo=UTC))
+    assert await tick(campaign, "09:01") == [("09:00", "launched")]
+    assert (await scene.get("/launches", campaign_id=campaign["id"]))["total"] == 1
+
+
 async def test_each_subscriber_is_pushed_at_nine_in_its_own_zone(scene, schedule, tick, runs):
     browsers = [await scene.subscriber(timezone=zone) for zone in ("Asia/Calcutta", "Europe/Berlin", "UTC")]
     for browser in browsers:
@@ -140,6 +163,25 @@ async def test_launches_overlap_only_for_different_zones(scene, schedule, tick):
     assert (launched, time) == ([("03:30", "launched"), ("04:00", "launched")], "04:30")
     assert "Launch #" in reason
     assert (await scene.admin.post(f"/campaigns/{campaign['id']}/launches")).status_code == 409
+
+
+async def test_a_traveller_is_not_in_two_overlapping_launches(stores, scene, schedule, tick):
+    browsers = [
+        *await scene.subscribers(3, timezone="Asia/Kolkata"),
+        await scene.subscriber(timezone="Asia/Karachi"),
+    ]
+    for browser in browsers:
+        await scene.stored(browser)
+    campaign = await scene.campaign(spread_seconds=3600)
+    await schedule(campaign, **HOURLY, timezone="subscriber")
+    await tick(campaign, "03:30")
+    await scene.until(scene.launches[-1], "sending")
+    row = await require_subscriber(stores, browsers[0].subscription_id)
+    await clickhouse.insert(
+        stores, "subscribers_current", [replace(row, timezone="Asia/Karachi", version=row.version + 1)]
+    )
+    await tick(campaign, "04:00")
+    assert (await scene.until(scene.launches[-1], "sending", "completed"))["audience_total"] == 1
 
 
 @pytest.mark.parametrize(

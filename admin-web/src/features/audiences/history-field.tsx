@@ -32,6 +32,7 @@ export function HistoryField(field: FieldProps) {
               value={past.at_least || ""}
               onChange={({ target }) => change({ at_least: target.valueAsNumber || 0 })}
             />
+            {past.at_least === 1 ? "push" : "pushes"}
           </label>
           <Select
             aria-label="Period"

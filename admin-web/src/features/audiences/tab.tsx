@@ -10,7 +10,7 @@ export function AudienceTab({ campaign }: { campaign: Campaign }) {
     <div className="grid grid-cols-1 items-start gap-3 xl:grid-cols-[minmax(0,1fr)_24rem]">
       <RecordForm resource={CAMPAIGNS} record={campaign} blank={{ filters: {} }}>
         <Card title="Audience">
-          <div className="sticky top-1 z-10">
+          <div className="sticky top-13 z-5 md:top-1">
             <LiveSize campaignId={campaign.id} />
           </div>
           {campaign.publisher_name && (

@@ -62,8 +62,21 @@ function LaunchDialog({ campaign, close }: { campaign: Campaign; close: () => vo
       onClose={close}
     >
       <DialogBody className="pt-1">
+        {!!creatives.data?.total && preview.data?.obstacle && !launch.error && (
+          <Notice tone="warn">{preview.data.obstacle}</Notice>
+        )}
+        {unsaved && (
+          <Notice tone="warn">
+            Your changes to this campaign are not saved. Save or discard them first.
+          </Notice>
+        )}
+        {launch.error && <Notice tone="bad">{launch.error.message}</Notice>}
         <section className="space-y-2">
-          <h3 className="font-semibold">Audience</h3>
+          <h3 className="font-semibold">
+            <TextLink to={`${CAMPAIGNS.link(campaign)}/audience`} onClick={close}>
+              Audience
+            </TextLink>
+          </h3>
           <AudienceSummary campaign={campaign} />
         </section>
         <section aria-label="Preview" className="rounded-md border p-3">
@@ -96,15 +109,6 @@ function LaunchDialog({ campaign, close }: { campaign: Campaign; close: () => vo
             )
           }
         </Loaded>
-        {!!creatives.data?.total && preview.data?.obstacle && !launch.error && (
-          <Notice tone="warn">{preview.data.obstacle}</Notice>
-        )}
-        {unsaved && (
-          <Notice tone="warn">
-            Your changes to this campaign are not saved. Save or discard them first.
-          </Notice>
-        )}
-        {launch.error && <Notice tone="bad">{launch.error.message}</Notice>}
       </DialogBody>
       <DialogFooter>
         <Button onClick={close}>Go back</Button>

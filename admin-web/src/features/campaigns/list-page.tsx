@@ -17,11 +17,16 @@ import { RangePicker } from "@/kit/time/range-picker";
 import { CAMPAIGN_STATUS_ACTIONS, CLONE } from "./actions";
 import { CAMPAIGNS, type Campaign } from "./resource";
 
+function countriesOf({ filters }: Campaign) {
+  const excluded = filters.exclude.countries?.join(", ");
+  return (filters.countries.join(", ") || "All") + (excluded ? ` but ${excluded}` : "");
+}
+
 const column = columnsFor<Campaign>();
 const COLUMNS = [
   column.link("name", "Campaign", CAMPAIGNS.link),
   column.status(),
-  column.custom("filters", "Countries", ({ filters }) => filters.countries.join(", ") || "All", {
+  column.custom("filters", "Countries", countriesOf, {
     sortable: false,
   }),
   column.link("creative_count", "Creatives", (campaign) => `${CAMPAIGNS.link(campaign)}/creatives`, {

@@ -80,7 +80,7 @@ export function LimitsTab({ campaign }: { campaign: Campaign }) {
             </FieldRow>
             <p className="text-muted-foreground text-xs">
               These count this campaign’s pushes. Across campaigns,{" "}
-              <TextLink to="/settings" className="text-link">
+              <TextLink to="/settings" className="text-link underline">
                 Settings
               </TextLink>{" "}
               {everywhere ? `allow ${counted(everywhere, "push", "pushes")} a day.` : "set no limit."}
