@@ -1,8 +1,9 @@
 """Every `PUSHBOOSTER_*` setting."""
 
 from typing import Annotated, Any
+from urllib.parse import urlsplit
 
-from pydantic import BeforeValidator, Field, IPvAnyNetwork, SecretStr
+from pydantic import BeforeValidator, Field, IPvAnyAddress, IPvAnyNetwork, SecretStr
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 
@@ -12,7 +13,17 @@ def _split_commas(value: Any) -> Any:
     return value
 
 
+def _split_port(value: Any) -> Any:
+    if isinstance(value, str):
+        parts = urlsplit(f"//{value}")
+        if parts.port is None:
+            raise ValueError("Write each like 10.0.0.5:8080 or [fd00::5]:8080.")
+        return parts.hostname, parts.port
+    return value
+
+
 Commas = BeforeValidator(_split_commas)
+AddressAndPort = Annotated[tuple[IPvAnyAddress, int], BeforeValidator(_split_port)]
 
 
 class Settings(BaseSettings):
@@ -76,5 +87,13 @@ class Settings(BaseSettings):
         (60, 600, 3600), description="Seconds that the three retry topics wait."
     )
     fanout_page_rows: int = Field(10_000, ge=1, le=100_000, description="Recipients read per query.")
+
+    allowed_private_addresses: Annotated[list[AddressAndPort], NoDecode, Commas] = Field(
+        [], description="Comma list of private `address:port` that operators' URLs may lead to."
+    )
+    outgoing_retry_delays: Annotated[list[Annotated[float, Field(gt=0)]], NoDecode, Commas] = Field(
+        [15, 60, 300, 1800, 7200, 21_600, 57_600],
+        description="Seconds before each retry of an outgoing postback.",
+    )
 
     log_level: str = Field("INFO", description="`DEBUG`, `INFO`, `WARNING` or `ERROR`.")

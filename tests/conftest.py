@@ -37,6 +37,14 @@ def second_push_port():
 
 
 @pytest.fixture(scope="session")
+def receiver_port():
+    """The one loopback port that the address guard lets the stack call."""
+    if ATTACH_TO:
+        return RunningStack(Path(ATTACH_TO)).settings.allowed_private_addresses[0][1]
+    return free_port()
+
+
+@pytest.fixture(scope="session")
 def stack(request, tmp_path_factory):
     if ATTACH_TO:
         yield RunningStack(Path(ATTACH_TO))
@@ -47,6 +55,8 @@ def stack(request, tmp_path_factory):
         "PUSHBOOSTER_TRUSTED_PROXIES": "127.0.0.1",
         "PUSHBOOSTER_RETRY_DELAYS": "1,2,3",
         "PUSHBOOSTER_FANOUT_PAGE_ROWS": "500",
+        "PUSHBOOSTER_ALLOWED_PRIVATE_ADDRESSES": f"127.0.0.1:{request.getfixturevalue('receiver_port')}",
+        "PUSHBOOSTER_OUTGOING_RETRY_DELAYS": "0.3,0.6",
     }
     with running_stack(tmp_path_factory.mktemp("stack"), env) as running:
         yield running

@@ -23,6 +23,8 @@ class Permission(StrEnum):
     SUBSCRIBERS_IMPORT = "subscribers:import"
     SUBSCRIBERS_EXPORT = "subscribers:export"
     SUBSCRIBERS_ERASE = "subscribers:erase"
+    OUTGOING_READ = "outgoing:read"
+    OUTGOING_WRITE = "outgoing:write"
     USERS_MANAGE = "users:manage"
     AUDIT_READ = "audit:read"
     SETTINGS_READ = "settings:read"
@@ -37,6 +39,7 @@ _VIEWER = frozenset(
         Permission.CAMPAIGNS_READ,
         Permission.LAUNCHES_READ,
         Permission.REPORTS_READ,
+        Permission.OUTGOING_READ,
         Permission.SETTINGS_READ,
     }
 )
@@ -50,6 +53,7 @@ ROLE_PERMISSIONS: dict[str, frozenset[Permission]] = {
         Permission.CAMPAIGNS_WRITE,
         Permission.LAUNCHES_OPERATE,
         Permission.TRIGGERS_CREATE,
+        Permission.OUTGOING_WRITE,
         Permission.SUBSCRIBERS_READ,
     },
     "finance": _VIEWER,
