@@ -6,7 +6,7 @@ next launch to that subscriber cannot start until every first attempt of this on
 
 from datetime import datetime
 
-from sqlmodel import select
+from sqlmodel import func, select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
 from ch_schema.rows import WAS_TRIED
@@ -25,7 +25,8 @@ async def under_frequency_caps(
     clauses = [
         f"""subscriber_id NOT IN (
             SELECT subscriber_id FROM push_attempts FINAL
-            WHERE launch IN {{own_launches:Array(UInt32)}} AND at >= toDateTime({since:d}) AND {WAS_TRIED}
+            PREWHERE launch >= {{first_launch:UInt32}} AND campaign_id = {{capped_campaign:UUID}}
+            WHERE at >= toDateTime({since:d}) AND {WAS_TRIED}
             GROUP BY subscriber_id HAVING count() >= {cap:d}
         )"""
         for cap, since in periods
@@ -33,5 +34,7 @@ async def under_frequency_caps(
     ]
     if not clauses:
         return Condition()
-    numbers = await session.exec(select(Launch.number).where(Launch.campaign_id == campaign.id))
-    return Condition(" AND ".join(clauses), {"own_launches": list(numbers)})
+    first = await session.scalar(select(func.min(Launch.number)).where(Launch.campaign_id == campaign.id))
+    if first is None:
+        return Condition()
+    return Condition(" AND ".join(clauses), {"first_launch": first, "capped_campaign": campaign.id})
