@@ -58,10 +58,10 @@ def listing_router(
 
 
 def resource_router(
-    resource: Resource[Any, Any], plural: str, read: Permission, write: Permission
+    resource: Resource[Any, Any], plural: str, read: Permission, write: Permission, *, own_get: bool = False
 ) -> APIRouter:
     """Also create and update, bulk status change if it has a status, and delete if it is deletable."""
-    router = listing_router(resource, plural, read)
+    router = listing_router(resource, plural, read, own_get=own_get)
     one, view = _identifier(resource.noun), resource.view
     writers = [requires(write)]
 

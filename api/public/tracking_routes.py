@@ -6,6 +6,7 @@ from fastapi.responses import PlainTextResponse, RedirectResponse
 
 from api.browser_calls import origin_of
 from api.public.dependencies import CatalogDep
+from core.click_domains.checking import proof_for
 from core.delivery.identity import Delivery
 from core.events import tracking
 from core.service.requests import StoresDep
@@ -49,6 +50,12 @@ async def click(
 ) -> Response:
     """Redirects to the creative's target once the click is stored."""
     return RedirectResponse(await tracking.follow_click(stores, catalog, delivery, b), 302, _UNCACHED)
+
+
+@router.get("/click/domain/check", response_class=PlainTextResponse)
+async def prove_click_domain(stores: StoresDep, c: Annotated[str, Query(max_length=64)] = "") -> Response:
+    """Lets the admin tell that a click domain leads here."""
+    return PlainTextResponse(proof_for(stores.settings, c), headers=_UNCACHED)
 
 
 @router.get("/unsubscribe/{delivery_id}", response_class=PlainTextResponse)

@@ -13,6 +13,7 @@ from sqlmodel.ext.asyncio.session import AsyncSession
 
 from core.campaigns.creatives import CreativeView
 from core.campaigns.resource import CAMPAIGNS, CampaignView
+from core.click_domains.routing import ClickRouting, load_routing
 from core.errors import NotFound
 from core.sources.resource import SOURCES, SourceView
 from core.stores import Stores
@@ -114,6 +115,7 @@ class Catalog:
         self.source_ids_by_key = Shelf(stores, _load_source_id, UUID)
         self.vapid_keys = Shelf(stores, _load_vapid_key)
         self.vapid_key_ids_by_public_key = Shelf(stores, _load_vapid_key_id, UUID)
+        self.click_routing = Shelf(stores, lambda session, _: load_routing(session), ClickRouting)
         self._settings = Shelf(stores, lambda session, _: read_settings(session), StoredSettings)
 
     async def settings(self) -> StoredSettings:

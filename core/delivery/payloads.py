@@ -17,6 +17,7 @@ from core.events.tracking import tracking_record
 from core.service.metrics import PAYLOAD_DECISIONS
 from core.stores import Stores
 from core.stores.optional_redis import unless_away
+from core.stores.outages import is_outage
 from core.stores.publishing import publish_for_caller
 from models.base import utc_now
 
@@ -79,7 +80,16 @@ class PayloadResolver:
             )
             self._storing.add(task)
             task.add_done_callback(self._storing.discard)
-        return self._payload(delivery, creative)
+        return self._payload(delivery, creative, await self._click_domain(delivery.campaign_id))
+
+    async def _click_domain(self, campaign_id: str) -> str | None:
+        try:
+            routing = await self._catalog.click_routing.get("")
+        except Exception as error:
+            if not is_outage(error):
+                raise
+            return None
+        return routing.url_for(campaign_id) if routing else None
 
     async def _decide(self, delivery: Delivery, now: datetime) -> tuple[CreativeView | None, str]:
         redis = self._stores.redis
@@ -97,9 +107,10 @@ class PayloadResolver:
             return entry.creatives.get(earlier[0]), "selected"
         return None, "no_active_creative" if entry.campaign.status == "active" else "campaign_inactive"
 
-    def _payload(self, delivery: Delivery, creative: CreativeView) -> Payload:
+    def _payload(self, delivery: Delivery, creative: CreativeView, click_domain: str | None) -> Payload:
         delivery_id = self._identity.delivery_id(delivery.launch, delivery.row)
         events = f"{self._stores.settings.public_url.rstrip('/')}/v1/events"
+        clicks = f"{click_domain}/v1/events/click" if click_domain else f"{events}/click"
         target = f"{delivery_id}?c={self._identity.link_token(delivery)}"
         return Payload(
             title=creative.title,
@@ -109,10 +120,10 @@ class PayloadResolver:
             badge=creative.badge_url,
             vibrate=creative.vibration,
             actions=[
-                Action(action=str(index), title=button.title, url=f"{events}/click/{target}&b={index}")
+                Action(action=str(index), title=button.title, url=f"{clicks}/{target}&b={index}")
                 for index, button in enumerate(creative.buttons)
             ],
-            url=f"{events}/click/{target}",
+            url=f"{clicks}/{target}",
             impression_url=f"{events}/impression/{target}",
             close_url=f"{events}/close/{target}",
             source_id=UUID(delivery.profile.source_id),

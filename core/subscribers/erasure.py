@@ -5,6 +5,7 @@ from contextlib import suppress
 from uuid import UUID
 
 from core.audit.recording import record_audit
+from core.outgoing.forgetting import forget_ids, forget_subscriber
 from core.resources.context import Context
 from core.stores import Stores, clickhouse, topics
 from core.stores.offsets import wait_until_written
@@ -38,12 +39,15 @@ async def wait_for_blank(stores: Stores, id: UUID) -> None:
 
 
 async def erase_record(stores: Stores, id: UUID) -> None:
+    await forget_subscriber(stores, id)
     await publish(stores, [change_record(Erased(str(id), utc_now()))])
     await wait_until_written(stores, topics.SUBSCRIBER_CHANGES)
     row = (await find_subscribers(stores, [str(id)])).get(str(id))
     if row and row.status != "erased":
         # Deleting now would leave no tombstone to keep an import from bringing the subscriber back.
         raise RuntimeError("The writer has not stored the erasure.")
+    # For a postback that was queued and sent in the meantime.
+    await forget_ids(stores, [id])
     # A merge would drop the old versions too, but a large part may never be merged again.
     sql = f"""
         ALTER TABLE subscribers_current DELETE

@@ -14,10 +14,10 @@ ADMINS = {"admin"}
 ALLOWED_ROLES = [
     (r"\w+ /(users|audit-log|subscriber-imports)", ADMINS),
     (r"GET /subscribers.*/export", ADMINS),
-    (r"GET /subscribers", OPERATORS),
+    (r"GET /(subscribers|outgoing-postbacks)", OPERATORS),
     (r"GET /", EVERYONE),
     (r"POST /(audiences/estimate|campaigns/.*/next-runs)", EVERYONE),
-    (r"\w+ /(subscribers|vapid-keys|settings)", ADMINS),
+    (r"\w+ /(subscribers|vapid-keys|click-domains|settings)", ADMINS),
     (r"\w+ /", OPERATORS),
 ]
 SIGN_IN_ROUTES = {
