@@ -62,6 +62,8 @@ async def create_topics(admin: AIOKafkaAdminClient) -> None:
 
 def _configuration(topic: str, kept: timedelta, copies: int) -> dict[str, str]:
     values = {"retention.ms": int(kept.total_seconds() * 1000), "min.insync.replicas": max(1, copies - 1)}
+    # Only a closed segment expires, and on a quiet topic one would stay open for a week.
+    values["segment.ms"] = values["retention.ms"] // 7
     # Kafka acknowledges from memory. With no second copy, a power cut would lose what callers were told is
     # stored. Reconciliation makes up for the delivery topics.
     if copies < 3 and not topic.startswith("push.delivery."):
