@@ -106,6 +106,8 @@ async def test_a_subscriber_is_found_by_subid_and_shown_without_push_credentials
 
 
 async def test_a_table_keeps_its_rows_and_says_so_while_the_server_is_out_of_reach(console, scene):
+    # On a running page, the clock would show 1970 for a moment.
+    await console.page.goto("about:blank")
     await console.page.clock.install()
     await console.open(f"/publishers?q={scene.publisher['id']}")
     await console.page.context.set_offline(True)
