@@ -19,6 +19,7 @@ ROLE_MODULES = {
     "admin": "api.admin.role",
     "public": "api.public.role",
     "payload": "api.payload.role",
+    "postbacks": "api.postbacks.role",
     "worker": "workers.temporal_worker",
     "sender": "workers.sender.role",
     "retry-mover": "workers.retry_mover",

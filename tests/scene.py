@@ -30,7 +30,7 @@ async def catalog_refresh():
 
 
 def nonzero(metrics):
-    return {name: value for name, value in metrics.items() if value}
+    return {name: value for name, value in metrics.items() if value and value != "0.00"}
 
 
 def push_counts(browsers):

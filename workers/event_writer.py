@@ -11,7 +11,12 @@ import structlog
 from aiokafka import ConsumerRecord
 from clickhouse_connect.driver.exceptions import DatabaseError
 
+from ch_schema.conversions import Conversion
+from core.conversions.awaiting import keep_looking
+from core.conversions.writing import write_postbacks
 from core.events.writing import write_attempts, write_custom_events, write_funnel, write_tracking
+from core.outgoing.queueing import queue_conversions
+from core.postbacks.records import PostbackRecord
 from core.reports.rollup import refresh_stats
 from core.service.role import Role
 from core.stores import Stores, topics
@@ -33,6 +38,8 @@ _STREAMS: dict[str, tuple[Any, Write, int]] = {
     topics.FUNNEL: (FunnelEvent, write_funnel, 20_000),
     topics.CUSTOM_EVENTS: (CustomEvent, write_custom_events, 20_000),
     topics.SUBSCRIBER_CHANGES: (Change, write_changes, 4000),
+    topics.POSTBACKS: (PostbackRecord, write_postbacks, 2500),
+    topics.CONVERSION_CHANGES: (Conversion, queue_conversions, 2000),
 }
 # Each insert makes a part for ClickHouse to merge, so a trickle is gathered for this long.
 _GATHER_SECONDS = 0.4
@@ -46,6 +53,7 @@ def create_role(stores: Stores) -> Role:
             for topic, (record_type, write, limit) in _STREAMS.items():
                 group.create_task(_copy(stores, topic, msgspec.json.Decoder(record_type), write, limit))
             group.create_task(_keep_stats_fresh(stores))
+            group.create_task(keep_looking(stores))
 
     return Role(needs=("kafka", "clickhouse", "postgres", "redis"), run=run)
 

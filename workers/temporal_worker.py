@@ -1,4 +1,4 @@
-"""The Temporal worker: every workflow and activity, on one task queue."""
+"""The Temporal worker: every workflow and activity. Outgoing postbacks have a task queue of their own."""
 
 import asyncio
 import logging
@@ -9,21 +9,29 @@ from temporalio.runtime import LogForwardingConfig, LoggingConfig, Runtime, Tele
 from temporalio.worker import Worker
 
 from activities.launches import LaunchActivities
+from activities.outgoing import OutgoingActivities
+from activities.postbacks import PostbackActivities
 from activities.schedules import ScheduleActivities
 from activities.subscribers import SubscriberActivities
+from core.click_domains.watching import keep_watching
+from core.outgoing.dispatching import keep_dispatching
 from core.schedules.mirroring import keep_mirroring
 from core.service.role import Role
 from core.stores import Stores
+from models.outgoing import OUTGOING_TASK_QUEUE
 from models.workflows import TASK_QUEUE
 from workflows.launch import LaunchWorkflow
+from workflows.outgoing import OutgoingWorkflow
+from workflows.postbacks import ReprocessingWorkflow
 from workflows.schedule_slot import ScheduleSlotWorkflow
 from workflows.subscribers import SUBSCRIBER_WORKFLOWS
 
 log = structlog.get_logger(__name__)
 
-WORKFLOWS = [LaunchWorkflow, *SUBSCRIBER_WORKFLOWS, ScheduleSlotWorkflow]
+WORKFLOWS = [LaunchWorkflow, *SUBSCRIBER_WORKFLOWS, ScheduleSlotWorkflow, ReprocessingWorkflow]
 # Most of them are only waiting: for senders, for a retry, or for a pause to end.
 _CONCURRENT_ACTIVITIES = 1000
+_CONCURRENT_POSTBACKS = 100
 
 
 def create_role(stores: Stores) -> Role:
@@ -40,10 +48,19 @@ def create_role(stores: Stores) -> Role:
                 *LaunchActivities(stores).all(),
                 *SubscriberActivities(stores).all(),
                 *ScheduleActivities(stores).all(),
+                PostbackActivities(stores).reprocess_postbacks,
             ],
             max_concurrent_activities=_CONCURRENT_ACTIVITIES,
         )
-        await asyncio.gather(worker.run(), keep_mirroring(stores))
+        forwarder = Worker(
+            worker.client,
+            task_queue=OUTGOING_TASK_QUEUE,
+            workflows=[OutgoingWorkflow],
+            activities=[OutgoingActivities(stores).send_next],
+            max_concurrent_activities=_CONCURRENT_POSTBACKS,
+        )
+        loops = (keep_mirroring(stores), keep_dispatching(stores), keep_watching(stores))
+        await asyncio.gather(worker.run(), forwarder.run(), *loops)
 
     return Role(needs=("temporal", "postgres", "clickhouse", "kafka", "redis"), run=run)
 

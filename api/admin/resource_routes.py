@@ -58,17 +58,25 @@ def listing_router(
 
 
 def resource_router(
-    resource: Resource[Any, Any], plural: str, read: Permission, write: Permission, *, own_get: bool = False
+    resource: Resource[Any, Any],
+    plural: str,
+    read: Permission,
+    write: Permission,
+    *,
+    own_get: bool = False,
+    own_create: bool = False,
 ) -> APIRouter:
     """Also create and update, bulk status change if it has a status, and delete if it is deletable."""
     router = listing_router(resource, plural, read, own_get=own_get)
     one, view = _identifier(resource.noun), resource.view
     writers = [requires(write)]
 
-    @router.post("", name=f"create_{one}", status_code=201, response_model=view, dependencies=writers)
-    @taking(body=resource.create_input)
-    async def create(body: Any, context: ContextDep) -> Any:
-        return await resource.create(context, body)
+    if not own_create:
+
+        @router.post("", name=f"create_{one}", status_code=201, response_model=view, dependencies=writers)
+        @taking(body=resource.create_input)
+        async def create(body: Any, context: ContextDep) -> Any:
+            return await resource.create(context, body)
 
     @router.patch("/{id}", name=f"update_{one}", response_model=view, dependencies=writers)
     @taking(body=resource.update_input)

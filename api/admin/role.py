@@ -7,20 +7,21 @@ from fastapi import APIRouter, Depends, FastAPI
 
 from api.admin import auth_routes, routes
 from api.admin.dependencies import require_approval
-from api.admin.routes.subscriber_imports import BODY_LIMITS as UPLOAD_LIMITS
+from api.admin.routes import exchange_rates, postback_configs, subscriber_imports
 from api.admin.web import serve_web
 from core.service.role import Role
 from core.stores import Stores
 
 _BODY_BYTES = 1024 * 1024
 _SIGN_IN_BODY_BYTES = 4096
+_UPLOAD_LIMITS = subscriber_imports.BODY_LIMITS | exchange_rates.BODY_LIMITS | postback_configs.BODY_LIMITS
 
 
 def create_role(stores: Stores) -> Role:
     return Role(
         needs=("postgres", "redis", "clickhouse", "temporal"),
         install=_install,
-        body_limits={"/api/v1": _BODY_BYTES, auth_routes.PATH: _SIGN_IN_BODY_BYTES, **UPLOAD_LIMITS},
+        body_limits={"/api/v1": _BODY_BYTES, auth_routes.PATH: _SIGN_IN_BODY_BYTES, **_UPLOAD_LIMITS},
     )
 
 

@@ -18,6 +18,10 @@ class Permission(StrEnum):
     LAUNCHES_READ = "launches:read"
     LAUNCHES_OPERATE = "launches:operate"
     TRIGGERS_CREATE = "triggers:create"
+    POSTBACKS_READ = "postbacks:read"
+    POSTBACKS_WRITE = "postbacks:write"
+    POSTBACKS_REPROCESS = "postbacks:reprocess"
+    EXCHANGE_RATES_WRITE = "exchange_rates:write"
     REPORTS_READ = "reports:read"
     SUBSCRIBERS_READ = "subscribers:read"
     SUBSCRIBERS_IMPORT = "subscribers:import"
@@ -39,6 +43,7 @@ _VIEWER = frozenset(
         Permission.CAMPAIGNS_READ,
         Permission.LAUNCHES_READ,
         Permission.REPORTS_READ,
+        Permission.POSTBACKS_READ,
         Permission.OUTGOING_READ,
         Permission.SETTINGS_READ,
     }
@@ -53,9 +58,11 @@ ROLE_PERMISSIONS: dict[str, frozenset[Permission]] = {
         Permission.CAMPAIGNS_WRITE,
         Permission.LAUNCHES_OPERATE,
         Permission.TRIGGERS_CREATE,
+        Permission.POSTBACKS_WRITE,
+        Permission.POSTBACKS_REPROCESS,
         Permission.OUTGOING_WRITE,
         Permission.SUBSCRIBERS_READ,
     },
-    "finance": _VIEWER,
+    "finance": _VIEWER | {Permission.POSTBACKS_REPROCESS, Permission.EXCHANGE_RATES_WRITE},
     "viewer": _VIEWER,
 }

@@ -2,6 +2,7 @@
 
 import base64
 import hmac
+import re
 from functools import cache
 from uuid import UUID
 
@@ -71,6 +72,11 @@ class Identity:
     def click_id(self, launch: int, row: int) -> str:
         """Letters and digits of one case, which survive any network's URL handling."""
         return base64.b32encode(self._clicks.hide(launch, row)).decode().rstrip("=").lower()
+
+    def place_of_click(self, click_id: str) -> tuple[int, int] | None:
+        if not re.fullmatch(r"[a-zA-Z2-7]{26}", click_id):
+            return None
+        return self._clicks.reveal(base64.b32decode(click_id.upper() + "======"))
 
     def trigger(self, delivery: Delivery) -> str:
         return self._seal(delivery, _TRIGGER)

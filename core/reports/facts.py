@@ -13,6 +13,7 @@ _OF_PROFILE = {
     )
 }
 _OF_DELIVERY = {name: name for name in ("launch", "campaign_id", "creative_id")} | _OF_PROFILE
+_OURS = "attribution != 'unresolved'"
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Facts:
     table: str
     dimensions: Mapping[str, str]
     counters: Mapping[str, str]
+    condition: str = "true"
 
 
 FACTS = (
@@ -69,4 +71,17 @@ FACTS = (
         },
     ),
     Facts("custom_events", _OF_PROFILE | {"event": "name"}, {"custom_events": "count()"}),
+    Facts(
+        "conversions",
+        _OF_DELIVERY | {"event": "event_type", "postback_config_id": "config_id"},
+        {
+            "conversions": f"countIf(status = 'approved' AND {_OURS})",
+            "pending_conversions": f"countIf(status = 'pending' AND {_OURS})",
+            "rejected_conversions": f"countIf(status = 'rejected' AND {_OURS})",
+            "revenue": f"sumIf(value, status = 'approved' AND {_OURS})",
+            "pending_revenue": f"sumIf(value, status = 'pending' AND {_OURS})",
+            "unresolved_revenue": f"sumIf(value, status = 'approved' AND NOT {_OURS})",
+        },
+        "status != 'void'",
+    ),
 )

@@ -47,6 +47,7 @@ class ReportSelection(Period):
     launch_id: list[UUID] = any_of()
     source_id: list[UUID] = any_of()
     publisher_id: list[UUID] = any_of()
+    postback_config_id: list[UUID] = any_of()
     channel: list[Line] = any_of()
     subid: list[Line] = any_of()
     country: list[Annotated[Line, AfterValidator(str.upper)]] = any_of()
@@ -100,6 +101,8 @@ class ReportRow(Metrics):
     source_name: str | None = None
     publisher_id: UUID | None = None
     publisher_name: str | None = None
+    postback_config_id: UUID | None = None
+    postback_config_name: str | None = None
     channel: str | None = None
     subid: str | None = None
     country: str | None = None

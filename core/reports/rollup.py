@@ -73,13 +73,13 @@ async def _swap_day(stores: Stores, staging: str, day: str, buckets: Sequence[in
 
 
 def _count(facts: Facts, dimensions: Sequence[str], counters: Sequence[str]) -> str:
-    blanks = {"launch": "0", "campaign_id": _NO_ID, "creative_id": _NO_ID}
+    blanks = {"launch": "0", "campaign_id": _NO_ID, "creative_id": _NO_ID, "postback_config_id": _NO_ID}
     keys = ", ".join(facts.dimensions.get(name) or blanks.get(name, "''") for name in dimensions)
     return f"""
         SELECT toStartOfFifteenMinutes(toDateTime(at)) AS quarter, {keys},
             {", ".join(facts.counters.get(name, "0") for name in counters)}
         FROM {facts.table} FINAL
         WHERE at >= toDateTime({{first:UInt32}}) AND at < toDateTime({{end:UInt32}})
-            AND toUInt32(quarter) IN {{buckets:Array(UInt32)}}
+            AND toUInt32(quarter) IN {{buckets:Array(UInt32)}} AND {facts.condition}
         GROUP BY quarter, {", ".join(facts.dimensions.values())}
     """

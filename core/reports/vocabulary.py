@@ -6,17 +6,19 @@ from typing import Literal
 from pydantic import Field
 from sqlmodel import SQLModel
 
+from core.currencies.amounts import Money
 from core.delivery.macros import TOKEN_NAMES
 from core.reports.facts import FACTS
 from core.resources.fields import View
 from models.campaigns import Campaign, Creative
+from models.postbacks import PostbackConfig
 from models.publishers import Publisher
 from models.sources import Source
 
 Dimension = Literal[
     "day", "hour", "campaign", "creative", "launch", "source", "publisher", "channel", "subid", "country",
     "device", "platform", "browser", "provider", "reason", "token1", "token2", "token3", "token4", "token5",
-    "event",
+    "event", "postback_config",
 ]  # fmt: skip
 
 
@@ -34,6 +36,12 @@ class Metrics(View):
     closes: int
     fallbacks: int = Field(description="Pushes that showed the source's fallback notification.")
     ctr: float | None = Field(description="Clicks per impression, as a fraction.")
+    conversions: int = Field(description="Approved ones, on the date of their first postback.")
+    pending_conversions: int
+    rejected_conversions: int
+    revenue: Money = Field(description="Of approved conversions, in the reporting currency.")
+    pending_revenue: Money = Field(description="Of conversions that are not decided yet. Not in `revenue`.")
+    unresolved_revenue: Money = Field(description="Approved, but traced to no subscriber. Not in `revenue`.")
     subscribed: int = Field(description="First subscriptions and returns.")
     unique_subscribed: int = Field(description="First subscriptions.")
     unsubscribed: int = Field(description="Left by choice, or found gone.")
@@ -70,6 +78,7 @@ _NAMED: dict[str, type[SQLModel]] = {
     "creative": Creative,
     "source": Source,
     "publisher": Publisher,
+    "postback_config": PostbackConfig,
 }
 
 GROUPINGS = {

@@ -16,6 +16,7 @@ _FORMAT = "JSONCompactEachRow"
 _OUTPUT = {
     "date_time_output_format": "iso",
     "output_format_json_quote_64bit_integers": 0,
+    "output_format_json_quote_decimals": 1,
     "output_format_json_named_tuples_as_objects": 0,
     "output_format_json_escape_forward_slashes": 0,
 }

@@ -41,7 +41,7 @@ class _Disguise(msgspec.Struct):
 
 
 async def anonymise_facts(stores: Stores, id: UUID) -> None:
-    for topic in (topics.RESULTS, topics.TRACKING):
+    for topic in (topics.RESULTS, topics.TRACKING, topics.POSTBACKS):
         await wait_until_written(stores, topic)
     tables = await select(stores, _Table, _TABLES, {})
     personal = [table for table in tables if "subscriber_id" in table.columns]

@@ -34,6 +34,7 @@ class SystemSettings(View):
 
 class StoredSettings(SystemSettings):
     simulated: bool = Field(False, description="True in the demo, whose subscribers and traffic are made up.")
+    reporting_currency: str = Field("USD", description="Of all money in reports.")
     sending_paused: bool = Field(False, description="The switch that holds every launch.")
 
 
@@ -74,6 +75,11 @@ async def mark_simulated(context: Context) -> None:
 
 async def set_sending_paused(context: Context, paused: bool) -> SettingsView:
     await _store(context, {"sending_paused": paused})
+    return await describe_settings(context.session, context.settings)
+
+
+async def set_reporting_currency(context: Context, currency: str) -> SettingsView:
+    await _store(context, {"reporting_currency": currency})
     return await describe_settings(context.session, context.settings)
 
 

@@ -7,7 +7,7 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import BinaryIO
 
@@ -34,7 +34,7 @@ def read_csv(file: BinaryIO, expected: Expectation, limits: Limits) -> Table:
         separator, head[0] = hint[1], "\n"
     else:
         separator = max(_SEPARATORS, key=lambda candidate: _fit(head, candidate, expected))
-    return find_table(_rows(chain(head, lines), separator, limits), expected)
+    return replace(find_table(_rows(chain(head, lines), separator, limits), expected), separator=separator)
 
 
 def _fit(head: list[str], separator: str, expected: Expectation) -> tuple[int, int]:

@@ -28,6 +28,7 @@ class Table:
 
     columns: list[str]
     rows: Iterator[Row]
+    separator: str = ""
 
 
 @dataclass(frozen=True)

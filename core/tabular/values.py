@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta, tzinfo
+from datetime import UTC, date, datetime, timedelta, tzinfo
 from typing import Literal
 
 from dateutil import parser
@@ -43,6 +43,14 @@ def read_moment(text: str, zone: tzinfo, order: DateOrder | None = None) -> date
         raise
     except (ValueError, ArithmeticError) as error:
         raise ValueError(f"{text[:40]!r} is not a date. Write it like 2025-01-31 14:30.") from error
+
+
+def read_day(text: str, zone: tzinfo, order: DateOrder | None = None) -> date:
+    """The day in `zone`."""
+    moment = read_moment(text, zone, order)
+    if not 2000 <= moment.year < 2100:
+        raise ValueError(f"{text[:40]!r} is not in this century.")
+    return moment.astimezone(zone).date()
 
 
 def infer_date_order(texts: Iterable[str]) -> DateOrder | None:

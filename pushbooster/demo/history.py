@@ -19,6 +19,7 @@ from core.subscribers.writing import write_changes
 from models.launches import Launch
 from models.messages import Attempt, TrackingEvent
 from pushbooster.demo import samples
+from pushbooster.demo.conversions import add_past_postbacks, ensure_networks
 from pushbooster.demo.funnel import add_visits
 from pushbooster.demo.past_launches import PastLaunch
 from pushbooster.demo.past_subscribers import PastSubscriber, past_subscriber
@@ -38,6 +39,7 @@ async def load_history(stores: Stores, push_port: int) -> Progress:
     """Does nothing the second time. A load that was broken off makes the same facts again, which is safe."""
     async with stores.session() as session:
         progress = await ensure_records(Context(session, stores.settings))
+        await ensure_networks(Context(session, stores.settings), progress)
         await session.commit()
         if progress.history_loaded:
             return progress
@@ -45,6 +47,7 @@ async def load_history(stores: Stores, push_port: int) -> Progress:
         await _play_launches(stores, session, progress, subscribers)
         await write_changes(stores, list(chain.from_iterable(it.changes() for it in subscribers)))
         await add_visits(stores, progress, progress.history_begins)
+        await add_past_postbacks(stores, progress)
         first, last = int(progress.history_begins.timestamp()), int(progress.history_ends.timestamp())
         await mark_stale(stores, [*range(first, last, BUCKET_SECONDS), last])
         await refresh_stats(stores)

@@ -33,6 +33,7 @@ class Progress(BaseModel):
     history_ends: datetime
     source_ids: dict[str, UUID] = {}
     campaign_ids: dict[str, UUID] = {}
+    postback_config_ids: dict[str, UUID] = {}
     history_loaded: bool = False
     controls_added: bool = False
     first_launch_done: bool = False

@@ -20,7 +20,7 @@ from pushbooster.stack.stores.local_store import Site
 
 ROLES_OF_SERVICE = {
     "admin": ["admin"],
-    "public": ["public", "payload"],
+    "public": ["public", "payload", "postbacks"],
     "worker": ["worker"],
     "sender": ["sender", "retry-mover"],
     "writer": ["writer"],
@@ -74,6 +74,8 @@ def make_plan(folder: DataFolder, options: Options) -> Plan:
     if push_port:
         _extend(variables, "extra_push_origins", http_url(LOOPBACK, push_port))
         _extend(variables, "trusted_proxies", LOOPBACK)
+        _extend(variables, "allowed_private_addresses", f"{LOOPBACK}:{listeners['public'][1]}")
+        _extend(variables, "allowed_private_addresses", f"{LOOPBACK}:{site.ports['traffic source']}")
         arguments = ["pushbooster.demo", "--data", str(folder.path), "--push-port", str(push_port)]
         environment = {**_without_private_key(variables), "PYTHONUNBUFFERED": "1"}
         command = Command([*_PYTHON_MODULE, *arguments], environment, to_terminal=True)

@@ -18,6 +18,10 @@ ALLOWED_ROLES = [
     (r"GET /", EVERYONE),
     (r"POST /(audiences/estimate|campaigns/.*/next-runs)", EVERYONE),
     (r"\w+ /(subscribers|vapid-keys|click-domains|settings)", ADMINS),
+    (r"POST /(statement-checks|postback-configs/.*/preview)", EVERYONE),
+    (r"PUT /exchange-rates/reporting-currency", ADMINS),
+    (r"\w+ /exchange-rates", ADMINS | {"finance"}),
+    (r"POST /postbacks/reprocess", OPERATORS | {"finance"}),
     (r"\w+ /", OPERATORS),
 ]
 SIGN_IN_ROUTES = {

@@ -10,6 +10,7 @@ from core.auth.permissions import Permission
 from core.campaigns.creatives import CREATIVES
 from core.campaigns.resource import CAMPAIGNS
 from core.launches.resource import LAUNCHES
+from core.postbacks.configs import POSTBACK_CONFIGS
 from core.publishers.resource import PUBLISHERS
 from core.reports.performance import Performance
 from core.resources.listing import any_of
@@ -22,7 +23,7 @@ router = APIRouter(
 
 
 def _add_routes(plural: str, performance: Performance, read: Permission) -> None:
-    name, page, readers = f"{plural}_performance", performance.page_model, [requires(read)]
+    name, page, readers = f"{plural.replace('-', '_')}_performance", performance.page_model, [requires(read)]
     column: Any = Literal.__getitem__(performance.columns)
     export_query = create_model(name, __base__=performance.selection, columns=(list[column], any_of()))
 
@@ -44,5 +45,6 @@ def _add_routes(plural: str, performance: Performance, read: Permission) -> None
 _add_routes("campaigns", Performance(CAMPAIGNS, "campaign"), Permission.CAMPAIGNS_READ)
 _add_routes("creatives", Performance(CREATIVES, "creative"), Permission.CAMPAIGNS_READ)
 _add_routes("launches", Performance(LAUNCHES, "launch"), Permission.LAUNCHES_READ)
+_add_routes("postback-configs", Performance(POSTBACK_CONFIGS, "postback_config"), Permission.POSTBACKS_READ)
 _add_routes("publishers", Performance(PUBLISHERS, "publisher"), Permission.PUBLISHERS_READ)
 _add_routes("sources", Performance(SOURCES, "source"), Permission.SOURCES_READ)

@@ -1,0 +1,18 @@
+from temporalio import activity
+
+from activities.heartbeats import heartbeating
+from core.postbacks.reprocessing import reprocess_page
+from core.postbacks.selection import PostbackSelection
+from core.stores import Stores
+
+
+class PostbackActivities:
+    def __init__(self, stores: Stores) -> None:
+        self._stores = stores
+
+    @activity.defn
+    async def reprocess_postbacks(self, selection: str, remap: bool, after: str) -> str | None:
+        async with heartbeating():
+            return await reprocess_page(
+                self._stores, PostbackSelection.model_validate_json(selection), remap, after
+            )

@@ -1,0 +1,44 @@
+"""Converting to the reporting currency."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from datetime import date
+from decimal import Decimal
+
+from sqlmodel import col, select
+from sqlmodel.ext.asyncio.session import AsyncSession
+
+from core.currencies.amounts import to_money
+from core.system.settings import read_settings
+from models.currencies import ExchangeRate
+
+
+class NoRate(ValueError):
+    pass
+
+
+class RateTable:
+    """A rate holds from its day until the currency's next one."""
+
+    def __init__(self, base: str, rates: Iterable[tuple[str, date, Decimal]] = ()) -> None:
+        self.base = base
+        self._rates: defaultdict[str, list[tuple[date, Decimal]]] = defaultdict(list)
+        for currency, day, rate in sorted(rates):
+            self._rates[currency].append((day, rate))
+
+    def convert(self, amount: Decimal, currency: str, day: date) -> Decimal:
+        if currency == self.base:
+            return amount
+        rates = self._rates[currency]
+        if not (known := bisect_right(rates, day, key=lambda dated: dated[0])):
+            raise NoRate(f"There is no rate from {currency} to {self.base} for {day} or any earlier day.")
+        return to_money(amount * rates[known - 1][1])
+
+
+async def load_rates(session: AsyncSession, currencies: Collection[str]) -> RateTable:
+    base = (await read_settings(session)).reporting_currency
+    rows = select(ExchangeRate.currency, col(ExchangeRate.day), col(ExchangeRate.rate)).where(
+        ExchangeRate.base == base, col(ExchangeRate.currency).in_(currencies)
+    )
+    return RateTable(base, await session.exec(rows))
