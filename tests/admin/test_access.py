@@ -75,9 +75,9 @@ async def test_every_route_admits_exactly_the_roles_it_should(routes, member, ro
 
 async def test_me_lists_the_permissions_of_each_role(member):
     reading = "campaigns:read launches:read publishers:read reports:read settings:read sources:read"
-    viewer = {*reading.split(), "vapid_keys:read"}
+    viewer = {*reading.split(), "vapid_keys:read", "outgoing:read"}
     operating = "campaigns:write launches:operate publishers:write sources:write subscribers:read"
-    manager = viewer | {*operating.split(), "triggers:create"}
+    manager = viewer | {*operating.split(), "triggers:create", "outgoing:write"}
     governing = "audit:read settings:write subscribers:erase subscribers:export users:manage"
     admin = manager | {*governing.split(), "subscribers:import", "vapid_keys:write"}
     for role, expected in {"viewer": viewer, "finance": viewer, "manager": manager, "admin": admin}.items():
