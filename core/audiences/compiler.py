@@ -34,6 +34,7 @@ _EVENTS = {
     "sent": ("push_attempts", WAS_TRIED),
     "shown": ("tracking_events", "kind = 'impression'"),
     "clicked": ("tracking_events", "kind = 'click'"),
+    "converted": ("conversions", "status = 'approved' AND attribution != 'unresolved'"),
 }
 
 
@@ -111,16 +112,18 @@ class _Compiler:
     def _past(self, past: PastEvent) -> Condition:
         self._history_criteria += 1
         if self._history_criteria > MAX_HISTORY_CRITERIA:
-            raise _too_large(f"{MAX_HISTORY_CRITERIA} conditions on past pushes")
+            raise _too_large(f"{MAX_HISTORY_CRITERIA} conditions on past pushes and conversions")
         table, happened = _EVENTS[past.event]
         own = [self._campaign_id] if past.this_campaign and self._campaign_id else []
-        # Every version of a fact has the same campaign, so that may be tested ahead of FINAL.
-        of_campaigns = "PREWHERE campaign_id IN $campaigns" if past.this_campaign or past.campaign_ids else ""
+        of_campaigns = "campaign_id IN $campaigns" if past.this_campaign or past.campaign_ids else "1"
+        # Every version of a push's fact has the same campaign, so that may be tested ahead of FINAL.
+        # A conversion can be attributed anew.
+        where = f"WHERE {of_campaigns} AND" if table == "conversions" else f"PREWHERE {of_campaigns} WHERE"
         counted = "GROUP BY subscriber_id HAVING count() >= $times" if past.at_least > 1 else ""
         return self._bind(
             f"""subscriber_id IN (
-                SELECT subscriber_id FROM {table} FINAL {of_campaigns}
-                WHERE {happened} AND at >= toDateTime($since) {counted}
+                SELECT subscriber_id FROM {table} FINAL
+                {where} {happened} AND at >= toDateTime($since) {counted}
             )""",
             campaigns=("Array(UUID)", [*past.campaign_ids, *own]),
             since=(

@@ -32,12 +32,12 @@ Labels = Annotated[list[Label], Field(max_length=MAX_VALUES), AfterValidator(_no
 
 
 class PastEvent(BaseModel):
-    """Subscribers who were sent, were shown or clicked a push. With no campaign named, any counts."""
+    """Subscribers who were sent, were shown or clicked a push, or converted. With no campaign, any counts."""
 
     model_config = ConfigDict(extra="forbid")
 
-    event: Literal["sent", "shown", "clicked"]
-    at_least: int = Field(1, ge=1, le=10_000, description="How many pushes.")
+    event: Literal["sent", "shown", "clicked", "converted"]
+    at_least: int = Field(1, ge=1, le=10_000, description="How many pushes, or approved conversions.")
     within_hours: int | None = Field(None, ge=1, le=_MAX_DAYS * 24, description="Null is at any time.")
     this_campaign: bool = Field(False, description="In a segment, this is the campaign that uses it.")
     campaign_ids: list[UUID] = Field([], max_length=100)

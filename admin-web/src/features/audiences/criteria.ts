@@ -35,7 +35,7 @@ export const CRITERIA = [
   ...LISTS,
   { name: "age", label: "Subscription age" },
   { name: "subscribed", label: "Subscription date" },
-  { name: "history", label: "Past pushes and clicks" },
+  { name: "history", label: "Past pushes, clicks and conversions" },
 ] as const;
 
 export type CriterionName = (typeof CRITERIA)[number]["name"];
@@ -57,7 +57,13 @@ const NONE: Criteria = {
 
 export const EVERYONE = { ...NONE, exclude: { ...NONE } };
 
-export const EVENTS = { sent: "Was sent", shown: "Was shown", clicked: "Clicked" };
+export const EVENTS = { sent: "Was sent", shown: "Was shown", clicked: "Clicked", converted: "Converted" };
+
+/** What an event counts, in the singular and the plural. */
+export const unitsOf = (event: PastEvent["event"]) =>
+  event === "converted" ? ["time", "times"] : ["push", "pushes"];
+
+export const linkWordOf = (event: PastEvent["event"]) => (event === "converted" ? "in" : "of");
 
 export const formatHours = (hours: number) =>
   hours % 24 || hours === 24 ? counted(hours, "hour") : counted(hours / 24, "day");
@@ -69,8 +75,8 @@ export function describePast({ event, at_least = 1, within_hours, this_campaign,
   ].filter(Boolean);
   return [
     EVENTS[event],
-    at_least > 1 ? `${at_least} or more pushes` : "a push",
-    campaigns.length && `of ${campaigns.join(" or ")}`,
+    at_least > 1 ? `${at_least} or more ${unitsOf(event)[1]}` : event !== "converted" && "a push",
+    campaigns.length && `${linkWordOf(event)} ${campaigns.join(" or ")}`,
     within_hours && `in the last ${formatHours(within_hours)}`,
   ]
     .filter(Boolean)

@@ -5,7 +5,7 @@ import { recordsOf, useChosen } from "@/kit/pickers/choices";
 import { Picker } from "@/kit/pickers/picker";
 import { Button } from "@/kit/ui/button";
 import { Input, Select } from "@/kit/ui/input";
-import { EVENTS, formatHours, type PastEvent } from "./criteria";
+import { EVENTS, formatHours, linkWordOf, unitsOf, type PastEvent } from "./criteria";
 
 const BLANK: PastEvent = { event: "clicked", at_least: 1, within_hours: 720 };
 const WINDOWS = [1, 3, 6, 12, 24, 48, 72, 168, 336, 720, 2160];
@@ -32,7 +32,7 @@ export function HistoryField(field: FieldProps) {
               value={past.at_least || ""}
               onChange={({ target }) => change({ at_least: target.valueAsNumber || 0 })}
             />
-            {past.at_least === 1 ? "push" : "pushes"}
+            {unitsOf(past.event)[past.at_least === 1 ? 0 : 1]}
           </label>
           <Select
             aria-label="Period"
@@ -70,7 +70,8 @@ function Campaigns({ past, change }: { past: PastEvent; change: (changes: Partia
         trigger={
           <Button className="max-w-56 font-normal">
             <span className="truncate">
-              of {[...(past.this_campaign ? ["this campaign"] : []), ...names].join(", ") || "any campaign"}
+              {linkWordOf(past.event)}{" "}
+              {[...(past.this_campaign ? ["this campaign"] : []), ...names].join(", ") || "any campaign"}
             </span>
           </Button>
         }
