@@ -64,5 +64,5 @@ class OutgoingPostback(Record, table=True):
     # Since it was last queued. It is the place in the retry schedule.
     failures: int = 0
     next_attempt_at: datetime | None = Field(default_factory=utc_now, sa_type=TIMESTAMP)
-    # When to make sure that its workflow runs. None once it has ended.
+    # When a worker takes it up, unless its workflow has done so. None once it has ended.
     wake_at: datetime | None = Field(default_factory=utc_now, sa_type=TIMESTAMP, index=True)

@@ -1,4 +1,4 @@
-"""All that one rule has to send of one subscriber or conversion. Its history holds an id and some waits."""
+"""One rule's retries for one subscriber or conversion. Its history holds only an id and some waits."""
 
 from contextlib import suppress
 from datetime import timedelta

@@ -28,7 +28,7 @@ Event = Literal["subscribed", Status]
 class OutgoingPostbackView(RecordView):
     rule_id: UUID
     rule_name: str
-    thread_id: UUID = Field(description="Its workflow is `outgoing-postback-<thread_id>`.")
+    thread_id: UUID = Field(description="Its retries run in `outgoing-postback-<thread_id>`.")
     event: Event
     subscriber_id: UUID | None = Field(description="Null once the subscriber is erased.")
     conversion_id: UUID | None

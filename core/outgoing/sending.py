@@ -1,6 +1,7 @@
 """Sending a thread's postbacks, one at a time and oldest first."""
 
 import random
+from collections.abc import Mapping
 from datetime import timedelta
 from functools import partial
 from uuid import UUID
@@ -27,7 +28,9 @@ _LOGGED_CALLS = 50
 _INTERRUPTED = "The worker stopped before it stored an answer."
 
 
-async def send_next(stores: Stores, thread_id: UUID) -> float | None:
+async def send_next(
+    stores: Stores, thread_id: UUID, known: Mapping[str, Subscriber] | None = None
+) -> float | None:
     """Makes at most one call. Returns the seconds until there is more to do, or None if there is nothing."""
     in_thread = (
         select(OutgoingPostback).filter_by(thread_id=thread_id).order_by(col(OutgoingPostback.version))
@@ -38,12 +41,11 @@ async def send_next(stores: Stores, thread_id: UUID) -> float | None:
         return None
     first = waiting[0]
     if first.next_attempt_at and (wait := (first.next_attempt_at - utc_now()).total_seconds()) > 0:
-        return wait
+        return min(wait, 1) if first.status == "sending" else wait
     subscriber = None
     if first.subscriber_id:
-        subscriber = (await find_subscribers(stores, [str(first.subscriber_id)])).get(
-            str(first.subscriber_id)
-        )
+        id = str(first.subscriber_id)
+        subscriber = (known or {}).get(id) or (await find_subscribers(stores, [id])).get(id)
         if subscriber is None and utc_now() < first.updated_at + _WRITER_PATIENCE:
             return max(0.5, (utc_now() - first.updated_at).total_seconds() / 4)
         if subscriber and subscriber.status == "erased":

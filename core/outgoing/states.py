@@ -5,8 +5,8 @@ from datetime import timedelta
 from models.base import utc_now
 from models.outgoing import OutgoingPostback, PostbackStatus
 
-# A postback that is this late has perhaps lost its workflow, and is given one again.
-OVERDUE = timedelta(minutes=10)
+# A postback that is this late has lost its worker or its workflow, and is taken up again.
+OVERDUE = timedelta(seconds=30)
 
 
 def set_due(postback: OutgoingPostback, status: PostbackStatus, seconds: float, reason: str = "") -> None:
