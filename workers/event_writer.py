@@ -11,7 +11,6 @@ import structlog
 from aiokafka import ConsumerRecord
 from clickhouse_connect.driver.exceptions import DatabaseError
 
-from ch_schema.conversions import Conversion
 from core.conversions.awaiting import keep_looking
 from core.conversions.writing import write_postbacks
 from core.events.writing import write_attempts, write_custom_events, write_funnel, write_tracking
@@ -25,6 +24,7 @@ from core.stores.consuming import bury, decode_or_bury, reading
 from core.stores.outages import outlast_outages
 from core.subscribers.changes import Change
 from core.subscribers.writing import write_changes
+from models.conversions import Conversion
 from models.messages import AttemptBatch, CustomEvent, FunnelEvent, TrackingEvent
 
 log = structlog.get_logger(__name__)

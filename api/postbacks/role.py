@@ -8,13 +8,13 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 
 from api.public.dependencies import counting_refusals
-from ch_schema.conversions import RawRequest
 from core.errors import TooLarge
 from core.postbacks.intake import MAX_BODY_BYTES, MAX_QUERY_CHARACTERS, PATH, Intake
 from core.service.metrics import POSTBACK_REFUSALS
 from core.service.requests import address_of
 from core.service.role import Role
 from core.stores import Stores
+from models.conversions import RawRequest
 
 router = APIRouter(prefix=PATH, tags=["postbacks"], dependencies=[counting_refusals(POSTBACK_REFUSALS)])
 

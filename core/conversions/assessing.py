@@ -8,19 +8,21 @@ import msgspec
 from msgspec.structs import asdict, replace
 from sqlmodel.ext.asyncio.session import AsyncSession
 
-from ch_schema.conversions import NO_ID, Postback, Reading
 from core.conversions.attribution import Origin, as_uuid, distance, find_origins, place_of, why_unresolved
 from core.currencies.rates import NoRate, RateTable, load_rates
 from core.delivery.identity import Identity, identity_of
 from core.postbacks.configs import PostbackConfigView
 from core.stores import Stores
+from models.conversions import NO_ID, Postback, Reading
 
 
 def with_reading(postback: Postback, reading: Reading) -> Postback:
     """Its attribution stays only if it still names the same things."""
+    if reading == postback.reading:
+        return postback
     names = ("click_id", "delivery_id", "subscriber_id")
     same = all(getattr(reading, name) == getattr(postback.reading, name) for name in names)
-    return replace(postback, reading=reading, **({} if same else asdict(Origin())))
+    return replace(_moved(postback, NO_ID), reading=reading, **({} if same else asdict(Origin())))
 
 
 async def assess(
@@ -77,12 +79,17 @@ def _placed(identity: Identity, postback: Postback, rates: RateTable) -> Postbac
         except ValueError as error:
             reason = "unknown_currency" if isinstance(error, NoRate) else "unreadable_amount"
             explanation = str(error)
-    id = NO_ID if reason else conversion_id_of(identity, postback)
-    former = sorted({*postback.former_conversion_ids, postback.conversion_id} - {id, NO_ID})
-    placed = replace(postback, value=value, conversion_id=id, former_conversion_ids=former)
+    # Only a new reading moves it: erasure changes the ids in a stored one.
+    id = postback.conversion_id if postback.conversion_id != NO_ID else conversion_id_of(identity, postback)
+    placed = replace(_moved(postback, NO_ID if reason else id), value=value)
     if reason:
         return replace(placed, outcome="flagged", reason=reason, explanation=explanation)
     return as_first_word(identity, placed)
+
+
+def _moved(postback: Postback, conversion_id: str) -> Postback:
+    former = sorted({*postback.former_conversion_ids, postback.conversion_id} - {conversion_id, NO_ID})
+    return replace(postback, conversion_id=conversion_id, former_conversion_ids=former)
 
 
 def as_first_word(identity: Identity, postback: Postback) -> Postback:

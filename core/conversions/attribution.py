@@ -7,11 +7,11 @@ from uuid import UUID
 
 from msgspec import Struct, field
 
-from ch_schema.conversions import NO_ID, Attribution, Postback, Reading, no_profile
 from core.conversions.store import select_in_parts
 from core.delivery.identity import Identity, identity_of
 from core.stores import Stores
 from core.subscribers.store import find_subscribers, profile_of
+from models.conversions import NO_ID, Attribution, Postback, Reading, no_profile
 from models.messages import Profile
 
 Place = tuple[int, int]

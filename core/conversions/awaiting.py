@@ -11,13 +11,13 @@ from sqlalchemy.dialects.postgresql import ARRAY, insert
 from sqlmodel import col, select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
-from ch_schema.conversions import Postback
 from core.conversions.attribution import is_awaiting
 from core.delivery.identity import identity_of
 from core.postbacks.records import Reread, postback_record
 from core.stores import Stores
 from core.stores.publishing import publish_for_caller
 from models.base import utc_now
+from models.conversions import Postback
 from models.postbacks import AwaitedClick
 
 log = structlog.get_logger(__name__)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
-from ch_schema.conversions import Conversion, Postback, Status
 from core.conversions.attribution import Origin, distance
+from models.conversions import Conversion, Postback, Status
 
 Effect = Literal["changed", "duplicate", "late"]
 

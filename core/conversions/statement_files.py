@@ -9,7 +9,6 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
-from ch_schema.conversions import Status
 from core.currencies.amounts import DecimalMark, read_number, to_money
 from core.errors import Invalid
 from core.postbacks.mapping import Mapping
@@ -18,6 +17,7 @@ from core.resources.fields import Input, Line, TimeZone, omittable
 from core.tabular.delimited import Limits
 from core.tabular.sheets import Sheet, read_sheet
 from core.tabular.values import DateOrder, infer_date_order, read_day
+from models.conversions import Status
 
 MAX_FILE_BYTES = 50 * 2**20
 

@@ -14,7 +14,6 @@ from msgspec import Struct
 from pydantic import Field
 from sqlmodel.ext.asyncio.session import AsyncSession
 
-from ch_schema.conversions import Status
 from core.conversions.statement_files import Entry, StatementOptions, read_statement
 from core.currencies.amounts import Money
 from core.errors import TooLarge
@@ -25,6 +24,7 @@ from core.resources.fields import View
 from core.stores import Stores
 from core.stores.clickhouse import columns_of, select
 from core.system.settings import read_settings
+from models.conversions import Status
 
 Kind = Literal["missing", "amount_differs", "status_differs", "repeated", "not_in_statement"]
 

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, TypeVar
 
-from ch_schema.conversions import Conversion, ConversionPostback, Postback
 from core.postbacks.records import microseconds, microseconds_of
 from core.stores import Stores
 from core.stores.clickhouse import columns_of, select
+from models.conversions import Conversion, ConversionPostback, Postback
 
 T = TypeVar("T")
 

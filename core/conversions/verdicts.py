@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from ch_schema.conversions import Conversion, Postback
 from core.conversions.assessing import as_first_word
 from core.conversions.fold import Step, fold
 from core.delivery.identity import Identity
+from models.conversions import Conversion, Postback
 
 
 def settle(identity: Identity, postbacks: Iterable[Postback]) -> tuple[Conversion, list[Postback]]:

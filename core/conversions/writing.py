@@ -9,7 +9,6 @@ from uuid import UUID
 from msgspec.structs import replace
 from sqlmodel.ext.asyncio.session import AsyncSession
 
-from ch_schema.conversions import NO_ID, Conversion, ConversionPostback, Postback
 from core.conversions.assessing import assess, with_reading
 from core.conversions.awaiting import note_awaiting
 from core.conversions.store import find_conversions, find_links, find_postbacks
@@ -24,6 +23,7 @@ from core.resources.context import Context
 from core.stores import Stores, topics
 from core.stores.clickhouse import insert
 from core.stores.publishing import Outgoing, publish
+from models.conversions import NO_ID, Conversion, ConversionPostback, Postback
 
 RowT = TypeVar("RowT", Postback, Conversion)
 ById = dict[str, Postback]

@@ -11,7 +11,6 @@ from sqlalchemy.orm import aliased
 from sqlmodel import col, select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
-from ch_schema.conversions import Status
 from core.audit.recording import record_audit
 from core.errors import Conflict
 from core.outgoing.calling import Call
@@ -20,6 +19,7 @@ from core.resources.context import Context
 from core.resources.fields import Input, RecordView, View
 from core.resources.listing import Expression, Filters, Listing, any_of, name_of
 from models.base import utc_now
+from models.conversions import Status
 from models.outgoing import OutgoingPostback, OutgoingRule, PostbackStatus
 
 Event = Literal["subscribed", Status]

@@ -1,8 +1,8 @@
 """The `{macro}`s of a rule's URL."""
 
-from ch_schema.conversions import Conversion
 from ch_schema.rows import Subscriber
 from core.delivery.macros import TOKEN_NAMES
+from models.conversions import Conversion
 
 _SUBSCRIBER_FIELDS = {
     **{name: name for name in ("traffic_click_id", "source_id", "publisher_id", "channel", "subid")},

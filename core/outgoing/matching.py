@@ -3,8 +3,8 @@
 from datetime import datetime
 from uuid import UUID, uuid5
 
-from ch_schema.conversions import Conversion
 from ch_schema.rows import Subscriber
+from models.conversions import Conversion
 from models.messages import Profile
 from models.outgoing import OutgoingPostback, OutgoingRule
 

@@ -7,13 +7,13 @@ from sqlalchemy import ARRAY, Uuid, any_, literal
 from sqlalchemy.dialects.postgresql import insert
 from sqlmodel import col, select
 
-from ch_schema.conversions import Conversion
 from ch_schema.rows import Subscriber
 from core.outgoing import matching
 from core.outgoing.macros import conversion_facts
 from core.stores import Stores
 from core.subscribers.store import find_subscribers
 from core.system.settings import read_settings
+from models.conversions import Conversion
 from models.outgoing import OutgoingPostback, OutgoingRule
 
 

@@ -8,7 +8,6 @@ from pydantic import AfterValidator, Field
 from sqlalchemy import String, func
 from sqlmodel.ext.asyncio.session import AsyncSession
 
-from ch_schema.conversions import Status
 from core.campaigns.target_urls import check_macros
 from core.errors import Invalid
 from core.outgoing.macros import MACROS_OF_TRIGGER
@@ -19,6 +18,7 @@ from core.resources.resource import Resource
 from core.resources.urls import UrlText, check_web_url
 from models.base import utc_now
 from models.campaigns import Campaign
+from models.conversions import Status
 from models.outgoing import OutgoingPostback, OutgoingRule
 from models.publishers import Publisher
 from models.sources import Source

@@ -8,7 +8,6 @@ from pydantic import Field, StringConstraints
 from sqlalchemy.dialects.postgresql import array
 from sqlmodel import col
 
-from ch_schema.conversions import Status
 from core.currencies.amounts import Currency
 from core.postbacks.credentials import new_token, seal_secret
 from core.postbacks.mapping import ParameterNames
@@ -20,6 +19,7 @@ from core.resources.references import require_existing
 from core.resources.resource import Resource
 from core.system.settings import read_settings
 from models.campaigns import Campaign
+from models.conversions import Status
 from models.postbacks import PostbackConfig
 
 ConfigStatus = Literal["active", "paused", "archived"]

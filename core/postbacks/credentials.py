@@ -7,11 +7,11 @@ from functools import cache
 from cryptography.hazmat.primitives.ciphers.aead import AESSIV
 from pydantic import SecretStr
 
-from ch_schema.conversions import RawRequest
 from core.postbacks.parameters import is_json, without_parameter
 from core.security import base64url
 from core.security.keys import derive_key
 from core.settings import Settings
+from models.conversions import RawRequest
 
 
 def new_token() -> str:

@@ -8,7 +8,6 @@ from uuid import UUID
 from pydantic import Field
 from sqlmodel.ext.asyncio.session import AsyncSession
 
-from ch_schema.conversions import NO_ID, Attribution, Outcome, Postback, Status
 from core.conversions.store import find_postbacks
 from core.currencies.amounts import Money
 from core.errors import TooLarge
@@ -21,6 +20,7 @@ from core.resources.names import add_names
 from core.stores import Stores
 from core.stores.clickhouse import select
 from models.campaigns import Campaign, Creative
+from models.conversions import NO_ID, Attribution, Outcome, Postback, Status
 from models.postbacks import PostbackConfig
 from models.sources import Source
 

@@ -8,7 +8,6 @@ from msgspec.structs import asdict
 from pydantic import Field
 from sqlmodel.ext.asyncio.session import AsyncSession
 
-from ch_schema.conversions import NO_ID, ConversionStatus, Postback
 from core.conversions.fold import fold
 from core.conversions.store import find_links, find_postbacks
 from core.currencies.amounts import Money
@@ -24,6 +23,7 @@ from core.resources.fields import View
 from core.resources.names import look_up
 from core.stores import Stores
 from core.stores.clickhouse import select
+from models.conversions import NO_ID, ConversionStatus, Postback
 from models.launches import Launch
 
 _HISTORY_SHOWN = 20

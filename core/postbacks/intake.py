@@ -9,7 +9,6 @@ from pydantic import BaseModel
 from sqlmodel import select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
-from ch_schema.conversions import RawRequest
 from core.delivery.catalog import Shelf
 from core.errors import Forbidden, NotFound
 from core.postbacks.configs import POSTBACK_CONFIGS, PostbackConfigView
@@ -19,6 +18,7 @@ from core.postbacks.records import Received, new_postback_id, postback_record
 from core.stores import Stores
 from core.stores.publishing import publish_for_caller
 from models.base import utc_now
+from models.conversions import RawRequest
 from models.postbacks import PostbackConfig
 
 log = structlog.get_logger(__name__)

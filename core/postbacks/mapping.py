@@ -7,11 +7,11 @@ from typing import Annotated, Protocol
 
 from pydantic import AfterValidator
 
-from ch_schema.conversions import RawRequest, Reading, Status
 from core.currencies.amounts import read_number, to_money
 from core.postbacks.parameters import SECRET_NAMES, Pairs, UnreadableBody, body_pairs, query_pairs
 from core.postbacks.presets import PRESETS, MappedField, PresetName
 from core.resources.fields import Line
+from models.conversions import RawRequest, Reading, Status
 
 # In place of a preset's parameter or macro, this switches it off.
 NONE = "-"

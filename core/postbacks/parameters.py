@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, quote, quote_plus, unquote_plus
 
 from msgspec.structs import replace
 
-from ch_schema.conversions import RawRequest
+from models.conversions import RawRequest
 
 MASK = "***"
 SECRET_NAMES = ("token", "signature", "secret", "secure", "password", "apikey", "api_key", "access_token")

@@ -4,8 +4,8 @@ from typing import Literal, get_args
 
 from pydantic import Field
 
-from ch_schema.conversions import Status
 from core.resources.fields import View
+from models.conversions import Status
 
 PresetName = Literal["generic", "keitaro", "binom", "voluum", "redtrack", "affise", "cake", "adcombo"]
 MappedField = Literal[

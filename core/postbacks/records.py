@@ -6,9 +6,9 @@ from uuid import UUID
 
 from msgspec import Struct
 
-from ch_schema.conversions import RawRequest
 from core.stores import topics
 from core.stores.publishing import Outgoing
+from models.conversions import RawRequest
 from models.messages import Id
 
 _EPOCH = datetime.fromtimestamp(0, UTC)

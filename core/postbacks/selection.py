@@ -5,10 +5,10 @@ from uuid import UUID
 
 from pydantic import Field
 
-from ch_schema.conversions import Attribution, Outcome, Status
 from core.postbacks.records import microseconds, microseconds_of
 from core.resources.fields import Line, omittable
 from core.resources.listing import Filters, any_of
+from models.conversions import Attribution, Outcome, Status
 
 _COLUMNS = {
     "id": ("postback_id", "UUID"),

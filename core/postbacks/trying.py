@@ -7,7 +7,6 @@ from uuid import UUID, uuid4
 from pydantic import Field, StringConstraints
 from sqlmodel.ext.asyncio.session import AsyncSession
 
-from ch_schema.conversions import Postback, RawRequest
 from core.conversions.assessing import assess
 from core.conversions.verdicts import settle
 from core.delivery.identity import identity_of
@@ -22,6 +21,7 @@ from core.resources.fields import Input, View
 from core.stores import Stores
 from core.stores.clickhouse import select
 from models.base import utc_now
+from models.conversions import Postback, RawRequest
 
 _RECENT_CLICK = """
 SELECT launch, row FROM tracking_events WHERE kind = 'click' AND at > now() - INTERVAL 7 DAY

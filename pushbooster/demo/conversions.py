@@ -12,7 +12,6 @@ from uuid import UUID
 import aiohttp
 import structlog
 
-from ch_schema.conversions import RawRequest
 from core.conversions.writing import write_postbacks
 from core.currencies.resource import EXCHANGE_RATES, ExchangeRateCreate
 from core.delivery.identity import identity_of
@@ -26,6 +25,7 @@ from core.stores import Stores
 from core.stores.clickhouse import select
 from core.stores.outages import is_outage
 from models.base import utc_now
+from models.conversions import RawRequest
 from pushbooster.demo.networks import LONGEST_WAIT, NETWORKS, OFFERS, reports_of
 from pushbooster.demo.records import Progress
 from pushbooster.demo.schedule import HISTORY_DAYS

@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from random import Random
 
-from ch_schema.conversions import Status
 from core.postbacks.presets import PRESETS, MappedField, PresetName
+from models.conversions import Status
 
 # No network takes longer than this to say its last word on a click.
 LONGEST_WAIT = timedelta(days=5)

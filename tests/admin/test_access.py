@@ -14,7 +14,7 @@ ADMINS = {"admin"}
 ALLOWED_ROLES = [
     (r"\w+ /(users|audit-log|subscriber-imports)", ADMINS),
     (r"GET /subscribers.*/export", ADMINS),
-    (r"GET /(subscribers|outgoing-postbacks)", OPERATORS),
+    (r"GET /(subscribers|outgoing-postbacks|sources/test-pushes)", OPERATORS),
     (r"GET /", EVERYONE),
     (r"POST /(audiences/estimate|campaigns/.*/next-runs)", EVERYONE),
     (r"\w+ /(subscribers|vapid-keys|click-domains|settings)", ADMINS),
@@ -75,12 +75,19 @@ async def test_every_route_admits_exactly_the_roles_it_should(routes, member, ro
 
 async def test_me_lists_the_permissions_of_each_role(member):
     reading = "campaigns:read launches:read publishers:read reports:read settings:read sources:read"
-    viewer = {*reading.split(), "vapid_keys:read", "outgoing:read"}
+    viewer = {*reading.split(), "vapid_keys:read", "outgoing:read", "postbacks:read"}
     operating = "campaigns:write launches:operate publishers:write sources:write subscribers:read"
-    manager = viewer | {*operating.split(), "triggers:create", "outgoing:write"}
+    manager = viewer | {
+        *operating.split(),
+        "triggers:create",
+        "outgoing:write",
+        "postbacks:write",
+        "postbacks:reprocess",
+    }
+    finance = viewer | {"exchange_rates:write", "postbacks:reprocess"}
     governing = "audit:read settings:write subscribers:erase subscribers:export users:manage"
-    admin = manager | {*governing.split(), "subscribers:import", "vapid_keys:write"}
-    for role, expected in {"viewer": viewer, "finance": viewer, "manager": manager, "admin": admin}.items():
+    admin = manager | finance | {*governing.split(), "subscribers:import", "vapid_keys:write"}
+    for role, expected in {"viewer": viewer, "finance": finance, "manager": manager, "admin": admin}.items():
         me = (await (await member(role)).get("/auth/me")).json()
         assert set(me["permissions"]) == expected, role
 

@@ -3,10 +3,10 @@ from uuid import uuid4
 
 from msgspec.structs import replace
 
-from ch_schema.conversions import Conversion
 from core.stores import clickhouse
 from core.subscribers.store import profile_of
 from models.base import utc_now
+from models.conversions import Conversion
 
 
 async def test_past_conversions_count_only_while_approved_and_by_campaign_time_and_number(crowd):

@@ -7,11 +7,11 @@ import pytest
 from aiohttp import web
 from msgspec.structs import replace
 
-from ch_schema.conversions import Conversion
 from core.stores import topics
 from core.stores.publishing import Outgoing, publish
 from core.subscribers.store import find_subscribers, profile_of
 from models.base import utc_now
+from models.conversions import Conversion
 
 WORDS = {"pending": "hold", "approved": "sale", "rejected": "trash"}
 TARGET = "?id={traffic_click_id}&tx={transaction_id}&s={status}&sum={payout}"

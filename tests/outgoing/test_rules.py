@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ch_schema.conversions import NO_ID, Conversion
 from core.outgoing.calling import wait_before_retry
 from core.outgoing.matching import event_of, is_news
 from models.base import utc_now
+from models.conversions import NO_ID, Conversion
 from models.outgoing import OutgoingPostback, OutgoingRule
 
 STATUSES = st.sampled_from(["pending", "approved", "rejected"])

@@ -7,12 +7,12 @@ from uuid import uuid4
 
 from msgspec.structs import replace
 
-from ch_schema.conversions import no_profile
 from core.delivery.identity import identity_of
 from core.reports.rollup import refresh_stats
 from core.stores import topics
 from core.stores.clickhouse import insert
 from core.stores.offsets import wait_until_written
+from models.conversions import no_profile
 from models.messages import TrackingEvent
 from tests.scene import eventually
 

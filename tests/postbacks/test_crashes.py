@@ -12,10 +12,10 @@ from random import Random
 import psutil
 import pytest
 
-from ch_schema.conversions import RawRequest
 from core.conversions import writing
 from core.postbacks.records import Received, Reread, new_postback_id, time_of
 from core.reports import rollup
+from models.conversions import RawRequest
 from pushbooster.stack.harness import running_stack
 from tests.postbacks.network import MONEY
 

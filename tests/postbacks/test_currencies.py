@@ -4,11 +4,11 @@ from decimal import Decimal
 
 import pytest
 
-from ch_schema.conversions import RawRequest
 from core.currencies.importing import RateImport, read_rates
 from core.errors import Invalid
 from core.postbacks.records import Received, new_postback_id, postback_record
 from core.stores.publishing import publish
+from models.conversions import RawRequest
 
 CLEAN = {("EUR", date(2026, 3, 4)): Decimal("1.085"), ("JPY", date(2026, 3, 25)): Decimal("0.0067")}
 

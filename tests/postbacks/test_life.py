@@ -4,10 +4,10 @@ import asyncio
 from datetime import UTC, datetime, timedelta
 from urllib.parse import parse_qs, urlsplit
 
-from ch_schema.conversions import RawRequest
 from core.postbacks.records import Received, new_postback_id, postback_record
-from core.stores.clickhouse import insert
+from core.stores.clickhouse import insert, select
 from core.stores.publishing import publish
+from models.conversions import RawRequest
 from tests.scene import eventually
 
 
@@ -159,3 +159,22 @@ async def test_reprocessing_one_postback_moves_its_whole_conversion_and_its_date
         (f"{times[0]:%F}", "5.00"),
         (f"{times[1]:%F}", "7.00"),
     ]
+
+
+async def test_an_erased_subscribers_id_leaves_its_postbacks_and_its_revenue_stays(
+    scene, new_network, stores
+):
+    browser, network = await scene.subscriber(), await new_network("generic")
+    id = (await scene.stored(browser))["id"]
+    for spelling in (id, id.upper()):
+        await network.send(f"subscriber_id={spelling}&payout=4")
+    await network.shows(1, "4.00", "0.00")
+
+    await scene.admin.delete(f"/subscribers/{id}")
+    sql = "SELECT count() FROM postbacks WHERE positionCaseInsensitive(toString(tuple(*)), {id:String})"
+    await eventually(lambda: select(stores, tuple[int], sql, {"id": id}), lambda found: found == [(0,)])
+    await network.reprocess()
+
+    await network.shows(1, "4.00", "0.00")
+    assert await select(stores, tuple[int], sql, {"id": id}) == [(0,)]
+    assert (await scene.report())["totals"]["revenue"] == "4.00"

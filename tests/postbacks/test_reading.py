@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ch_schema.conversions import RawRequest
 from core.currencies.amounts import read_number
 from core.postbacks.configs import MappingInput
 from core.postbacks.mapping import Mapping, read_request
 from core.postbacks.parameters import masked
+from models.conversions import RawRequest
 
 
 def read(query, preset="keitaro", body="", **settings):
