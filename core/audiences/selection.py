@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID
 
-from sqlmodel import col, select
+from sqlmodel import col, or_, select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
 from core.audiences.compiler import Compiled, compile_filters
@@ -16,6 +16,7 @@ from core.subscribers.zones import all_zones
 from models.base import utc_now
 from models.launch_status import ENDED_STATUSES
 from models.launches import Launch
+from models.publishers import Publisher
 from models.segments import Segment
 from models.sources import Source
 
@@ -32,7 +33,8 @@ class Selection:
     async def compile(self, session: AsyncSession) -> Compiled:
         segments = self.segments or await load_segments(session, self.filters)
         compiled = compile_filters(self.filters, segments, self.campaign_id, utc_now())
-        archived = list(await session.exec(select(Source.id).where(Source.status == "archived")))
+        is_archived = or_(Source.status == "archived", Publisher.status == "archived")
+        archived = list(await session.exec(select(Source.id).join(Publisher).where(is_archived)))
         reachable = Condition(
             "status = 'active' AND source_id NOT IN {archived:Array(UUID)}", {"archived": archived}
         )

@@ -21,6 +21,7 @@ from core.stores.optional_redis import unless_away
 from core.stores.outages import is_outage
 from core.system.settings import StoredSettings, read_settings
 from models.campaigns import Creative
+from models.publishers import Publisher
 from models.sources import Source
 from models.vapid_keys import VapidKey
 
@@ -135,6 +136,10 @@ async def load_campaign(session: AsyncSession, id: str) -> CampaignEntry:
 async def _load_source(session: AsyncSession, id: str) -> SourceEntry:
     source = await SOURCES.get(session, UUID(id))
     key = await session.get_one(VapidKey, source.vapid_key_id)
+    publisher = await session.get_one(Publisher, source.publisher_id)
+    if source.status == "active":
+        # A publisher's pause or archiving counts for each of its sources.
+        source = source.model_copy(update={"status": publisher.status})
     return SourceEntry(source=source, vapid_public_key=key.public_key)
 
 

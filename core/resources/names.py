@@ -16,7 +16,7 @@ async def look_up(
 ) -> dict[Any, Any]:
     columns = table_of(model).c
     statement = select(columns[by], columns[column]).where(columns[by].in_(set(keys) - {None}))
-    return dict((await (await session.connection()).execute(statement)).tuples().all())
+    return {row[0]: row[1] for row in await (await session.connection()).execute(statement)}
 
 
 async def add_names(session: AsyncSession, rows: Sequence[dict[str, Any]], **models: type[SQLModel]) -> None:

@@ -9,6 +9,7 @@ from uuid import uuid4
 import httpx
 import pytest
 
+from pushbooster.simulator.browser import UnexpectedAnswer
 from tests.scene import eventually, nonzero, push_counts
 
 FIREFOX = "Mozilla/5.0 (Windows NT 10.0; Win64; x64; rv:140.0) Gecko/20100101 Firefox/140.0"
@@ -199,3 +200,14 @@ async def test_every_service_tells_its_health_and_metrics(stack):
             assert (await client.get(f"{url}/healthz")).status_code == 200, name
             assert (await client.get(f"{url}/readyz")).json()["ready"], name
             assert "pushbooster_http_request_seconds_count" in (await client.get(f"{url}/metrics")).text, name
+
+
+async def test_a_paused_publisher_collects_nobody_and_an_archived_one_is_not_pushed(scene):
+    browser = await scene.subscriber()
+    await scene.patch(f"/publishers/{scene.publisher['id']}", status="paused")
+    with pytest.raises(UnexpectedAnswer, match="source_paused"):
+        await scene.subscriber()
+    await scene.launch()
+    await scene.patch(f"/publishers/{scene.publisher['id']}", status="archived")
+    await scene.launch()
+    assert push_counts([browser]) == [1]

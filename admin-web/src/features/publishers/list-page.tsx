@@ -45,8 +45,13 @@ export default function PublishersPage() {
         ]}
         bulkActions={statusActions(PUBLISHERS, [
           ACTIVATE,
-          { ...PAUSE, done: "Marked as paused. Its sources keep working until you pause them." },
-          archive("Its sources keep working until you archive them too. You can activate a publisher again."),
+          {
+            ...PAUSE,
+            done: "Paused. Its sources collect nobody new, and their subscribers still get pushes.",
+          },
+          archive(
+            "Its sources stop collecting, and launches leave their subscribers out. You can undo this.",
+          ),
         ])}
         empty="A publisher owns the sites that collect subscribers. Add one, then give it a source."
       />
