@@ -44,7 +44,12 @@ class Crowd:
     async def subscribe_one(self, person: Person) -> None:
         browser = self._browser(person)
         browser.subscription = self._service.subscribe(await browser.vapid_public_key(), person.name)
-        await browser.subscribe(self._service, subid=person.subid, tokens={"token1": person.placement})
+        await browser.subscribe(
+            self._service,
+            subid=person.subid,
+            tokens={"token1": person.placement},
+            traffic_click_id=person.traffic_click_id,
+        )
         self._consider_leaving(person, browser.subscription)
 
     async def run(self) -> None:

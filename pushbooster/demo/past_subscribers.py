@@ -54,6 +54,7 @@ def past_subscriber(
         channel=person.source.channel,
         subid=person.subid,
         token1=person.placement,
+        traffic_click_id=person.traffic_click_id,
         page_url=f"https://{person.source.host}/",
         country=country_of_zone(person.timezone),
         language=person.language,

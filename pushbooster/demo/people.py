@@ -42,6 +42,7 @@ _DESKTOP_AGENTS = {
     f"Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7) {_SAFARI} Safari/605.1.15": 9,
 }
 _PLACEMENTS = {"top-banner": 5, "in-article": 3, "exit-prompt": 2}
+_BOUGHT_SHARE = {"clip-vault": 1, "morning-brief": 0.006}
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,13 @@ class Person:
     address: str
     # Multiplies a creative's appeal.
     keenness: float
+
+    @property
+    def traffic_click_id(self) -> str:
+        """Empty for one who was not bought from a traffic source."""
+        share = _BOUGHT_SHARE.get(self.source.key, 0)
+        random = Random(f"click of {self.name}") if share else None
+        return f"{random.getrandbits(64):016x}" if random and random.random() < share else ""
 
 
 def person_name(source_key: str, number: int) -> str:

@@ -9,6 +9,7 @@ from core.auth.bootstrap import issue_sign_in_link
 from core.stores import Stores
 from pushbooster.admin_client import AdminClient, admin_client
 from pushbooster.demo.controls import ensure_controls
+from pushbooster.demo.conversions import keep_posting_back
 from pushbooster.demo.crowd import Crowd
 from pushbooster.demo.first_launch import first_launch
 from pushbooster.demo.funnel import keep_adding_visits
@@ -17,6 +18,7 @@ from pushbooster.demo.publisher_page import publisher_page
 from pushbooster.demo.records import Progress
 from pushbooster.demo.samples import SOURCE_BY_KEY
 from pushbooster.demo.schedule import HISTORY_DAYS
+from pushbooster.demo.traffic_source import traffic_source
 from pushbooster.demo.trickle import trickle
 from pushbooster.simulator.browser import Site
 from pushbooster.stack.errors import StackError
@@ -36,10 +38,11 @@ async def run_demo(stack: RunningStack, push_port: int) -> None:
         progress = await load_history(stores, push_port)
         await ensure_controls(stores, progress)
         say(f"  ready in {time.monotonic() - began:.1f} s")
-        async with admin_client(stores, stack.admin_url) as admin:
+        async with admin_client(stores, stack.admin_url) as admin, traffic_source(stores, progress):
             crowd = Crowd(service, http, await _sites(admin, stack.public_url, progress))
             async with service, publisher_page(stores, progress) as page_url, asyncio.TaskGroup() as group:
                 group.create_task(crowd.run())
+                group.create_task(keep_posting_back(stores, http, progress))
                 if not progress.first_launch_done:
                     await first_launch(stores, admin, crowd, progress)
                 group.create_task(keep_adding_visits(stores, progress))

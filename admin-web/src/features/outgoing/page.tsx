@@ -1,5 +1,8 @@
+import { NewButton } from "@/kit/new-button";
 import { Page, Tabs, type Tab } from "@/kit/page";
 import { LogTable } from "./log-table";
+import { OUTGOING_RULES } from "./resource";
+import { RuleEditor } from "./rule-editor";
 import { RulesTable } from "./rules-table";
 
 const TABS: Tab<object>[] = [
@@ -10,8 +13,9 @@ const TABS: Tab<object>[] = [
 
 export default function OutgoingPage() {
   return (
-    <Page title="Outgoing postbacks">
+    <Page title="Outgoing postbacks" actions={<NewButton resource={OUTGOING_RULES} />}>
       <Tabs base="/outgoing" tabs={TABS} props={{}} />
+      <RuleEditor />
     </Page>
   );
 }

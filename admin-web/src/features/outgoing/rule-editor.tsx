@@ -46,7 +46,12 @@ const OF_CONVERSION =
 
 export function RuleEditor() {
   return (
-    <Editor resource={OUTGOING_RULES} blank={BLANK} rules={{ name: required(), url: required() }}>
+    <Editor
+      resource={OUTGOING_RULES}
+      blank={BLANK}
+      rules={{ name: required(), url: required() }}
+      afterCreating={() => "/outgoing"}
+    >
       <RuleFields />
     </Editor>
   );

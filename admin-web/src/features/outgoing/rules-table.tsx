@@ -4,8 +4,7 @@ import { CAMPAIGNS } from "@/features/campaigns/resource";
 import { PUBLISHERS } from "@/features/publishers/resource";
 import { SOURCES } from "@/features/sources/resource";
 import type { Action } from "@/kit/actions/action";
-import { counted, formatCount } from "@/kit/format";
-import { NewButton } from "@/kit/new-button";
+import { counted, formatCount, humanize } from "@/kit/format";
 import { oneOf, recordsOf } from "@/kit/pickers/choices";
 import { ACTIVATE, deleteAction, editAction, editLink, PAUSE, statusActions } from "@/kit/resource";
 import { columnsFor } from "@/kit/table/columns";
@@ -14,7 +13,6 @@ import { Badge } from "@/kit/ui/badge";
 import { TextLink } from "@/kit/ui/button";
 import { useUrlState, withParams } from "@/kit/url-state";
 import { OUTGOING_RULES, type Rule } from "./resource";
-import { RuleEditor } from "./rule-editor";
 import { TrialDialog } from "./trial-dialog";
 
 const scopeOf = (rule: Rule) =>
@@ -25,7 +23,7 @@ const COLUMNS = [
   column.link("name", "Rule", (rule) => editLink(rule.id)),
   column.status(),
   column.custom("trigger", "Sent on", ({ trigger, statuses }) =>
-    trigger === "subscribe" ? "Subscription" : `Conversion: ${Object.keys(statuses).join(", ")}`,
+    trigger === "subscribe" ? "Subscription" : humanize(Object.keys(statuses).join(", ")),
   ),
   column.custom("source_name", "For", (rule) => <span title={scopeOf(rule)}>{scopeOf(rule)}</span>, {
     sortable: false,
@@ -101,13 +99,11 @@ export function RulesTable() {
         resource={OUTGOING_RULES}
         columns={COLUMNS}
         filters={FILTERS}
-        tools={<NewButton resource={OUTGOING_RULES} size="small" />}
         rowActions={ACTIONS}
         bulkActions={statusActions(OUTGOING_RULES, [ACTIVATE, PAUSE_RULE])}
         refreshSeconds={10}
         empty="A rule tells a traffic source or a tracker of each subscription or conversion, with its own click id."
       />
-      <RuleEditor />
       {tested && <TrialDialog id={tested} onClose={() => change({ test: undefined })} />}
     </>
   );

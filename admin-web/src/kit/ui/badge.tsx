@@ -14,6 +14,7 @@ export type Tone = keyof typeof TONES;
 const STATUS_TONES: Record<string, Tone> = {
   active: "good",
   completed: "good",
+  delivered: "good",
   sending: "info",
   snapshotting: "info",
   retrying: "info",
@@ -24,6 +25,7 @@ const STATUS_TONES: Record<string, Tone> = {
   cancelling: "warn",
   deprecated: "warn",
   failed: "bad",
+  dead: "bad",
   revoked: "bad",
   invalid: "bad",
   disabled: "bad",
