@@ -23,7 +23,9 @@ from pushbooster.stack.terminal import say
 SMALL_SIZE, SMALL_LAUNCHES = 100, 5
 BASELINE_PUSHES = 20_000
 
-_POLL_SECONDS = 0.1
+# Asking costs ClickHouse some of the time being measured, so it is done less often while the end is far.
+_POLL_SECONDS, _FAR_POLL_SECONDS, _FAR_RESULTS = 0.1, 1.0, 60_000
+_MEANWHILE = "meanwhile"
 # A launch slower than this is taken to be stuck.
 _LEAST_PER_SECOND, _GRACE_SECONDS = 500, 60
 # Without FINAL this is cheap enough to ask often. The exact check follows once the clock has stopped.
@@ -47,6 +49,7 @@ class Outcome:
     timing: Timing
     protocols: dict[str, int]
     usage: dict[str, Usage]
+    meanwhile_seconds: float | None
 
 
 def run(folder: Path, subscribers: int) -> dict[str, Any]:
@@ -76,6 +79,7 @@ def run(folder: Path, subscribers: int) -> dict[str, Any]:
             "first": small_seconds[0],
             "median": median(small_seconds),
             "slowest": max(small_seconds),
+            "during_the_large_one": large.meanwhile_seconds,
         },
         "processes": {name: asdict(usage) for name, usage in large.usage.items()},
         "cores": os.cpu_count(),
@@ -97,12 +101,15 @@ async def _measure(stack: RunningStack, sink: Sink, subscribers: int) -> tuple[O
         say(f"Seeding {subscribers:,} subscribers ...")
         sizes = {f"small-{number}": SMALL_SIZE for number in range(SMALL_LAUNCHES)} | {"large": subscribers}
         ids = {group: await seed_campaign(stores, admin, sink, group, size) for group, size in sizes.items()}
+        meanwhile = await seed_campaign(stores, admin, sink, _MEANWHILE, SMALL_SIZE)
         # Merging what was just seeded is no part of a launch.
         await _until(stores, _MERGES, {}, lambda merges: merges == 0)
         pids = stack.status()["processes"] | {"sink": sink.pid}
         say("Launching ...")
         *small, large = [
-            await _time_launch(stores, admin, sink, pids, ids[group], group, size)
+            await _time_launch(
+                stores, admin, sink, pids, ids[group], group, size, meanwhile if group == "large" else None
+            )
             for group, size in sizes.items()
         ]
         if stack.status()["processes"] | {"sink": sink.pid} != pids:
@@ -118,7 +125,9 @@ async def _time_launch(
     campaign_id: str,
     group: str,
     size: int,
+    meanwhile_id: str | None,
 ) -> Outcome:
+    """The campaign `meanwhile_id` is launched when a third of the results are in."""
     limit = _GRACE_SECONDS + size / _LEAST_PER_SECOND
     try:
         async with asyncio.timeout(limit):
@@ -126,7 +135,11 @@ async def _time_launch(
                 began = time.time()
                 launch = await admin.launch(campaign_id)
                 of_launch = {"launch": launch["number"]}
-                await _until(stores, _STORED, of_launch, lambda results: results >= size)
+                if meanwhile_id:
+                    await _until_stored(stores, of_launch, size // 3, size)
+                    meanwhile_began = time.time()
+                    overtaker = await admin.launch(meanwhile_id)
+                await _until_stored(stores, of_launch, size, size)
                 last_result = time.time() - began
                 launch = await admin.ended(launch)
                 completed = time.time() - began
@@ -142,7 +155,17 @@ async def _time_launch(
             f"The launch to {size} is {launch['status']}: {accepted} successes stored, {reported} reported."
         )
     timing = Timing(received[0].time - began, received[-1].time - began, last_result, completed)
-    return Outcome(timing, dict(Counter(request.protocol for request in received)), usage)
+    meanwhile_seconds = None
+    if meanwhile_id:
+        await admin.ended(overtaker)
+        require_each_once(overtaking := sink.received(_MEANWHILE), SMALL_SIZE)
+        meanwhile_seconds = round(overtaking[-1].time - meanwhile_began, 2)
+    return Outcome(timing, dict(Counter(request.protocol for request in received)), usage, meanwhile_seconds)
+
+
+async def _until_stored(stores: Stores, of_launch: dict[str, int], wanted: int, size: int) -> None:
+    while (stored := await _count(stores, _STORED, of_launch)) < wanted:
+        await asyncio.sleep(_FAR_POLL_SECONDS if size - stored > _FAR_RESULTS else _POLL_SECONDS)
 
 
 async def _until(
