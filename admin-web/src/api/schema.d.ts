@@ -415,6 +415,89 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/click-domains": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Click Domains */
+        get: operations["list_click_domains"];
+        put?: never;
+        /** Create Click Domain */
+        post: operations["create_click_domain"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/click-domains/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Click Domains
+         * @description Every row that matches, as CSV. `columns` chooses and orders the fields.
+         */
+        get: operations["export_click_domains"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/click-domains/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Click Domain */
+        get: operations["get_click_domain"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Click Domain
+         * @description Answers 409, naming the dependants, while anything depends on it.
+         */
+        delete: operations["delete_click_domain"];
+        options?: never;
+        head?: never;
+        /**
+         * Update Click Domain
+         * @description Changes the fields that are given. Null clears a field that may be empty.
+         */
+        patch: operations["update_click_domain"];
+        trace?: never;
+    };
+    "/api/v1/click-domains/{id}/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Check Click Domain
+         * @description Asks the domain for a proof that only this installation can give.
+         */
+        post: operations["check_click_domain"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/creatives": {
         parameters: {
             query?: never;
@@ -492,6 +575,106 @@ export interface paths {
          * @description Changes all of them, or none.
          */
         post: operations["set_creatives_status"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/exchange-rates": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Exchange Rates */
+        get: operations["list_exchange_rates"];
+        put?: never;
+        /**
+         * Create Exchange Rate
+         * @description As after every change of rates, the postbacks that it concerns are converted again.
+         */
+        post: operations["create_exchange_rate"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/exchange-rates/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Exchange Rates
+         * @description Every row that matches, as CSV. `columns` chooses and orders the fields.
+         */
+        get: operations["export_exchange_rates"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/exchange-rates/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Exchange Rate */
+        get: operations["get_exchange_rate"];
+        put?: never;
+        post?: never;
+        /** Delete Exchange Rate */
+        delete: operations["delete_exchange_rate"];
+        options?: never;
+        head?: never;
+        /** Update Exchange Rate */
+        patch: operations["update_exchange_rate"];
+        trace?: never;
+    };
+    "/api/v1/exchange-rates/import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Import Exchange Rates
+         * @description CSV with the columns `date`, `currency` and `rate`. All of it is stored, or none.
+         */
+        post: operations["import_exchange_rates"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/exchange-rates/reporting-currency": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Set Reporting Currency
+         * @description Converts every postback again. One with no rate to the new currency is flagged until it has one.
+         */
+        put: operations["set_reporting_currency"];
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -663,6 +846,220 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/outgoing-rules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Outgoing Rules */
+        get: operations["list_outgoing_rules"];
+        put?: never;
+        /** Create Outgoing Rule */
+        post: operations["create_outgoing_rule"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/outgoing-rules/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Outgoing Rules
+         * @description Every row that matches, as CSV. `columns` chooses and orders the fields.
+         */
+        get: operations["export_outgoing_rules"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/outgoing-rules/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Outgoing Rule */
+        get: operations["get_outgoing_rule"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Outgoing Rule
+         * @description Answers 409, naming the dependants, while anything depends on it.
+         */
+        delete: operations["delete_outgoing_rule"];
+        options?: never;
+        head?: never;
+        /**
+         * Update Outgoing Rule
+         * @description Changes the fields that are given. Null clears a field that may be empty.
+         */
+        patch: operations["update_outgoing_rule"];
+        trace?: never;
+    };
+    "/api/v1/outgoing-rules/bulk-status": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Set Outgoing Rules Status
+         * @description Changes all of them, or none.
+         */
+        post: operations["set_outgoing_rules_status"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/outgoing-rules/{id}/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Try Outgoing Rule
+         * @description Calls the rule's URL once, with made-up values.
+         */
+        post: operations["try_outgoing_rule"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/outgoing-rules/{id}/resend-dead": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Resend Dead Postbacks */
+        post: operations["resend_dead_postbacks"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/outgoing-postbacks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Outgoing Postbacks */
+        get: operations["list_outgoing_postbacks"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/outgoing-postbacks/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Outgoing Postbacks
+         * @description Every row that matches, as CSV. `columns` chooses and orders the fields.
+         */
+        get: operations["export_outgoing_postbacks"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/outgoing-postbacks/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Outgoing Postback */
+        get: operations["get_outgoing_postback"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/outgoing-postbacks/{id}/attempts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Outgoing Attempts
+         * @description The latest 50, oldest first. They show the URL, so they are for those who may edit it.
+         */
+        get: operations["list_outgoing_attempts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/outgoing-postbacks/resend": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Resend Outgoing Postbacks
+         * @description Sends them to their rules' present URLs. Answers 409 if none of them can be sent.
+         */
+        post: operations["resend_outgoing_postbacks"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/performance/campaigns": {
         parameters: {
             query?: never;
@@ -783,6 +1180,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/performance/postback-configs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Postback Configs Performance
+         * @description The resource's own list, with each row's metrics for the period.
+         */
+        get: operations["list_postback_configs_performance"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/performance/postback-configs/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Postback Configs Performance
+         * @description Every row that matches, as CSV. `columns` chooses and orders the fields and metrics.
+         */
+        get: operations["export_postback_configs_performance"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/performance/publishers": {
         parameters: {
             query?: never;
@@ -855,6 +1292,291 @@ export interface paths {
          * @description Every row that matches, as CSV. `columns` chooses and orders the fields and metrics.
          */
         get: operations["export_sources_performance"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/postback-presets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Postback Presets */
+        get: operations["list_postback_presets"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/postback-configs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Postback Configs */
+        get: operations["list_postback_configs"];
+        put?: never;
+        /** Create Postback Config */
+        post: operations["create_postback_config"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/postback-configs/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Postback Configs
+         * @description Every row that matches, as CSV. `columns` chooses and orders the fields.
+         */
+        get: operations["export_postback_configs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/postback-configs/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Postback Config */
+        get: operations["get_postback_config"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Update Postback Config
+         * @description Changes the fields that are given. Null clears a field that may be empty.
+         */
+        patch: operations["update_postback_config"];
+        trace?: never;
+    };
+    "/api/v1/postback-configs/bulk-status": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Set Postback Configs Status
+         * @description Changes all of them, or none.
+         */
+        post: operations["set_postback_configs_status"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/postback-configs/{id}/regenerate-token": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Regenerate Postback Token
+         * @description The old URL is refused from now on.
+         */
+        post: operations["regenerate_postback_token"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/postback-configs/{id}/campaigns/{campaign_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Bind Postback Config */
+        put: operations["bind_postback_config"];
+        post?: never;
+        /** Unbind Postback Config */
+        delete: operations["unbind_postback_config"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/postback-configs/{id}/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview Postback
+         * @description How a request would be read, by the saved mapping or by another. Nothing is stored.
+         */
+        post: operations["preview_postback"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/postback-configs/{id}/test-postbacks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Send Test Postback
+         * @description It appears in the Inbox and in no report.
+         */
+        post: operations["send_test_postback"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/statement-checks/{config_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Run Statement Check
+         * @description Compares a network's CSV with the config's conversions, and lists the first 1,000 findings.
+         */
+        post: operations["run_statement_check"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/statement-checks/{config_id}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Export Statement Check
+         * @description Every finding, as CSV.
+         */
+        post: operations["export_statement_check"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/postbacks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Postbacks */
+        get: operations["list_postbacks"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/postbacks/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Export Postbacks */
+        get: operations["export_postbacks"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/postbacks/reprocess": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Reprocess Postbacks
+         * @description Reads the matching postbacks again, by their configs' present mappings. Nothing counts twice.
+         */
+        post: operations["reprocess_postbacks"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/postbacks/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Postback */
+        get: operations["get_postback"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1763,6 +2485,15 @@ export interface components {
             /** Subid */
             subid: string;
         };
+        /** ApprovedTotal */
+        ApprovedTotal: {
+            /** Currency */
+            currency: string;
+            /** Statement */
+            statement: string;
+            /** Ours */
+            ours: string;
+        };
         /**
          * AudienceFilters
          * @description A subscriber must meet every criterion here, and none of those under `exclude`.
@@ -2079,6 +2810,50 @@ export interface components {
             title: string;
             /** Url */
             url: string | null;
+        };
+        /** Call */
+        Call: {
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /**
+             * Method
+             * @default
+             */
+            method: string;
+            /**
+             * Url
+             * @description As it was sent. Empty once the subscriber is erased.
+             * @default
+             */
+            url: string;
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "accepted" | "refused" | "unavailable";
+            /** Summary */
+            summary: string;
+            /** Status */
+            status: number | null;
+            /**
+             * Answer
+             * @description The beginning of the answer's body.
+             * @default
+             */
+            answer: string;
+            /**
+             * Milliseconds
+             * @default 0
+             */
+            milliseconds: number;
+            /**
+             * Retry After
+             * @default 0
+             */
+            retry_after: number;
         };
         /** CampaignClone */
         CampaignClone: {
@@ -2397,6 +3172,84 @@ export interface components {
                 [key: string]: number;
             };
         };
+        /** ClickDomainCreate */
+        ClickDomainCreate: {
+            /**
+             * Url
+             * @description With no scheme, it is https.
+             */
+            url: string;
+            /**
+             * Is Default
+             * @description For every campaign that has no domain of its own.
+             * @default false
+             */
+            is_default?: boolean;
+            /**
+             * Campaign Ids
+             * @description Taken from any other domain.
+             * @default []
+             */
+            campaign_ids?: string[];
+        };
+        /** ClickDomainPage */
+        ClickDomainPage: {
+            /** Items */
+            items: components["schemas"]["ClickDomainView"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+        };
+        /** ClickDomainUpdate */
+        ClickDomainUpdate: {
+            /**
+             * Is Default
+             * @description For every campaign that has no domain of its own.
+             */
+            is_default?: boolean;
+            /**
+             * Campaign Ids
+             * @description Taken from any other domain.
+             */
+            campaign_ids?: string[];
+        };
+        /** ClickDomainView */
+        ClickDomainView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /** Url */
+            url: string;
+            /** Is Default */
+            is_default: boolean;
+            /** Campaign Ids */
+            campaign_ids: string[];
+            /**
+             * Problem
+             * @description Why its latest check failed. While there is one, it is not used.
+             */
+            problem: string;
+            /**
+             * Checked At
+             * Format: date-time
+             */
+            checked_at: string;
+        };
         /** CodeProof */
         CodeProof: {
             /** Email */
@@ -2421,6 +3274,26 @@ export interface components {
              * @description Null unless `PUSHBOOSTER_EXPOSE_OTP` is on and the caller is local.
              */
             code: string | null;
+        };
+        /** ConversionView */
+        ConversionView: {
+            /**
+             * At
+             * Format: date-time
+             * @description Of its first postback. Reports count it then.
+             */
+            at: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "pending" | "approved" | "rejected" | "void";
+            /** Amount */
+            amount: string | null;
+            /** Currency */
+            currency: string;
+            /** Value */
+            value: string;
         };
         /** CreativeCreate */
         CreativeCreate: {
@@ -2845,12 +3718,113 @@ export interface components {
              */
             publisher_id?: string | null;
         };
+        /** ExchangeRateCreate */
+        ExchangeRateCreate: {
+            /** Currency */
+            currency: string;
+            /**
+             * Day
+             * Format: date
+             * @description In UTC. Default: today.
+             */
+            day?: string;
+            /**
+             * Rate
+             * @description What one unit of `currency` is worth in the reporting currency.
+             */
+            rate: number | string;
+        };
+        /** ExchangeRatePage */
+        ExchangeRatePage: {
+            /** Items */
+            items: components["schemas"]["ExchangeRateView"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+        };
+        /** ExchangeRateUpdate */
+        ExchangeRateUpdate: {
+            /**
+             * Rate
+             * @description What one unit of `currency` is worth in the reporting currency.
+             */
+            rate?: number | string;
+        };
+        /** ExchangeRateView */
+        ExchangeRateView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /**
+             * Base
+             * @description The reporting currency when the rate was entered.
+             */
+            base: string;
+            /** Currency */
+            currency: string;
+            /**
+             * Day
+             * Format: date
+             */
+            day: string;
+            /** Rate */
+            rate: string;
+        };
         /** FieldProblem */
         FieldProblem: {
             /** Field */
             field: string;
             /** Message */
             message: string;
+        };
+        /** Finding */
+        Finding: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "missing" | "amount_differs" | "status_differs" | "repeated" | "not_in_statement";
+            /** Line */
+            line: number | null;
+            /** External Id */
+            external_id: string;
+            /** Click Id */
+            click_id: string;
+            /** Statement Status */
+            statement_status: ("pending" | "approved" | "rejected") | null;
+            /** Statement Amount */
+            statement_amount: string | null;
+            /**
+             * Statement Currency
+             * @default
+             */
+            statement_currency: string;
+            /** Our Status */
+            our_status: ("pending" | "approved" | "rejected") | null;
+            /** Our Amount */
+            our_amount: string | null;
+            /**
+             * Our Currency
+             * @default
+             */
+            our_currency: string;
+            /** Conversion Id */
+            conversion_id: string | null;
         };
         /**
          * FrequencyCaps
@@ -2907,6 +3881,97 @@ export interface components {
              * @default false
              */
             worker_confirmed?: boolean;
+        };
+        /** ImportedRate */
+        ImportedRate: {
+            /** Currency */
+            currency: string;
+            /**
+             * Day
+             * Format: date
+             */
+            day: string;
+            /** Rate */
+            rate: string;
+            /** Previous */
+            previous: string | null;
+        };
+        /** Inspection */
+        Inspection: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             * @description When it arrived.
+             */
+            created_at: string;
+            /**
+             * Config Id
+             * Format: uuid
+             */
+            config_id: string;
+            /** Config Name */
+            config_name: string | null;
+            /** Test */
+            test: boolean;
+            /**
+             * Outcome
+             * @enum {string}
+             */
+            outcome: "counted" | "duplicate" | "late" | "unresolved" | "flagged";
+            /** Reason */
+            reason: string;
+            /** Explanation */
+            explanation: string;
+            /** Click Id */
+            click_id: string;
+            /** External Id */
+            external_id: string;
+            /** Event Type */
+            event_type: string;
+            /** Status */
+            status: ("pending" | "approved" | "rejected") | null;
+            /**
+             * Payout
+             * @description As the network stated it.
+             */
+            payout: string | null;
+            /** Currency */
+            currency: string;
+            /**
+             * Value
+             * @description In the reporting currency.
+             */
+            value: string | null;
+            /** Conversion Id */
+            conversion_id: string | null;
+            /**
+             * Attribution
+             * @enum {string}
+             */
+            attribution: "click" | "delivery" | "subscriber" | "unresolved";
+            /** Source Id */
+            source_id: string | null;
+            /** Source Name */
+            source_name: string | null;
+            /** Campaign Id */
+            campaign_id: string | null;
+            /** Campaign Name */
+            campaign_name: string | null;
+            /** Creative Id */
+            creative_id: string | null;
+            /** Creative Name */
+            creative_name: string | null;
+            /** Subscriber Id */
+            subscriber_id: string | null;
+            request: components["schemas"]["RequestView"];
+            /** Parameters */
+            parameters: components["schemas"]["Parameter"][];
+            trace: components["schemas"]["Trace"];
         };
         /** Installation */
         Installation: {
@@ -3108,6 +4173,41 @@ export interface components {
             /** Token */
             token: string;
         };
+        /** MappingInput */
+        MappingInput: {
+            /**
+             * Preset
+             * @default generic
+             * @enum {string}
+             */
+            preset?: "generic" | "keitaro" | "binom" | "voluum" | "redtrack" | "affise" | "cake" | "adcombo";
+            /**
+             * Parameter Mapping
+             * @description Over the preset's. Separate alternatives with commas; `-` reads nothing.
+             * @default {}
+             */
+            parameter_mapping?: {
+                [key: string]: string;
+            };
+            /**
+             * Status Mapping
+             * @description Over the preset's.
+             * @default {}
+             */
+            status_mapping?: {
+                [key: string]: "pending" | "approved" | "rejected";
+            };
+            /**
+             * Default Status
+             * @description Of a postback that names none. Null: the preset's.
+             */
+            default_status?: ("pending" | "approved" | "rejected") | null;
+            /**
+             * Currency
+             * @description Of a postback that names none. Default: the reporting currency.
+             */
+            currency?: string;
+        };
         /** Me */
         Me: {
             /**
@@ -3192,6 +4292,30 @@ export interface components {
              */
             ctr: number | null;
             /**
+             * Conversions
+             * @description Approved ones, on the date of their first postback.
+             */
+            conversions: number;
+            /** Pending Conversions */
+            pending_conversions: number;
+            /** Rejected Conversions */
+            rejected_conversions: number;
+            /**
+             * Revenue
+             * @description Of approved conversions, in the reporting currency.
+             */
+            revenue: string;
+            /**
+             * Pending Revenue
+             * @description Of conversions that are not decided yet. Not in `revenue`.
+             */
+            pending_revenue: string;
+            /**
+             * Unresolved Revenue
+             * @description Approved, but traced to no subscriber. Not in `revenue`.
+             */
+            unresolved_revenue: string;
+            /**
              * Subscribed
              * @description First subscriptions and returns.
              */
@@ -3262,19 +4386,360 @@ export interface components {
              */
             subscribers: number | null;
         };
+        /** OutgoingPostbackPage */
+        OutgoingPostbackPage: {
+            /** Items */
+            items: components["schemas"]["OutgoingPostbackView"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+        };
+        /** OutgoingPostbackView */
+        OutgoingPostbackView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /**
+             * Rule Id
+             * Format: uuid
+             */
+            rule_id: string;
+            /** Rule Name */
+            rule_name: string;
+            /**
+             * Thread Id
+             * Format: uuid
+             * @description Its retries run in `outgoing-postback-<thread_id>`.
+             */
+            thread_id: string;
+            /**
+             * Event
+             * @enum {string}
+             */
+            event: "subscribed" | "pending" | "approved" | "rejected";
+            /**
+             * Subscriber Id
+             * @description Null once the subscriber is erased.
+             */
+            subscriber_id: string | null;
+            /** Conversion Id */
+            conversion_id: string | null;
+            /**
+             * Traffic Click Id
+             * @description Known from the first attempt on.
+             */
+            traffic_click_id: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "queued" | "sending" | "retrying" | "delivered" | "dead" | "superseded" | "cancelled";
+            /** Reason */
+            reason: string;
+            /** Attempt Count */
+            attempt_count: number;
+            /** Next Attempt At */
+            next_attempt_at: string | null;
+        };
+        /** OutgoingRuleCreate */
+        OutgoingRuleCreate: {
+            /** Name */
+            name: string;
+            /**
+             * Status
+             * @default active
+             * @enum {string}
+             */
+            status?: "active" | "paused";
+            /**
+             * Trigger
+             * @default subscribe
+             * @enum {string}
+             */
+            trigger?: "subscribe" | "conversion";
+            /** Publisher Id */
+            publisher_id?: string | null;
+            /** Source Id */
+            source_id?: string | null;
+            /**
+             * Campaign Id
+             * @description For conversions only.
+             */
+            campaign_id?: string | null;
+            /**
+             * Channels
+             * @description Empty is any.
+             * @default []
+             */
+            channels?: string[];
+            /**
+             * Event Types
+             * @description Of conversions. Empty is any.
+             * @default []
+             */
+            event_types?: string[];
+            /**
+             * Statuses
+             * @description The `{status}` to send for each. One left out is not sent.
+             * @default {
+             *       "approved": "approved"
+             *     }
+             */
+            statuses?: {
+                [key: string]: string;
+            };
+            /**
+             * Method
+             * @description POST sends the URL's query as a form.
+             * @default GET
+             * @enum {string}
+             */
+            method?: "GET" | "POST";
+            /** Url */
+            url: string;
+        };
+        /** OutgoingRuleDetail */
+        OutgoingRuleDetail: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /** Name */
+            name: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "active" | "paused";
+            /**
+             * Trigger
+             * @enum {string}
+             */
+            trigger: "subscribe" | "conversion";
+            /** Publisher Id */
+            publisher_id: string | null;
+            /** Publisher Name */
+            publisher_name: string | null;
+            /** Source Id */
+            source_id: string | null;
+            /** Source Name */
+            source_name: string | null;
+            /** Campaign Id */
+            campaign_id: string | null;
+            /** Campaign Name */
+            campaign_name: string | null;
+            /** Channels */
+            channels: string[];
+            /** Event Types */
+            event_types: string[];
+            /** Statuses */
+            statuses: {
+                [key: string]: string;
+            };
+            /**
+             * Method
+             * @enum {string}
+             */
+            method: "GET" | "POST";
+            /** Host */
+            host: string;
+            /**
+             * Url Revision
+             * @description Rises each time that the URL changes.
+             */
+            url_revision: number;
+            /** Retrying Count */
+            retrying_count: number;
+            /** Dead Count */
+            dead_count: number;
+            /**
+             * Url
+             * @description Null for a role that cannot edit it.
+             */
+            url: string | null;
+        };
+        /** OutgoingRulePage */
+        OutgoingRulePage: {
+            /** Items */
+            items: components["schemas"]["OutgoingRuleView"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+        };
+        /** OutgoingRuleStatusChange */
+        OutgoingRuleStatusChange: {
+            /** Ids */
+            ids: string[];
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "active" | "paused";
+        };
+        /** OutgoingRuleUpdate */
+        OutgoingRuleUpdate: {
+            /** Name */
+            name?: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status?: "active" | "paused";
+            /** Publisher Id */
+            publisher_id?: string | null;
+            /** Source Id */
+            source_id?: string | null;
+            /**
+             * Campaign Id
+             * @description For conversions only.
+             */
+            campaign_id?: string | null;
+            /**
+             * Channels
+             * @description Empty is any.
+             */
+            channels?: string[];
+            /**
+             * Event Types
+             * @description Of conversions. Empty is any.
+             */
+            event_types?: string[];
+            /**
+             * Statuses
+             * @description The `{status}` to send for each. One left out is not sent.
+             */
+            statuses?: {
+                [key: string]: string;
+            };
+            /**
+             * Method
+             * @description POST sends the URL's query as a form.
+             * @enum {string}
+             */
+            method?: "GET" | "POST";
+            /** Url */
+            url?: string;
+        };
+        /** OutgoingRuleView */
+        OutgoingRuleView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /** Name */
+            name: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "active" | "paused";
+            /**
+             * Trigger
+             * @enum {string}
+             */
+            trigger: "subscribe" | "conversion";
+            /** Publisher Id */
+            publisher_id: string | null;
+            /** Publisher Name */
+            publisher_name: string | null;
+            /** Source Id */
+            source_id: string | null;
+            /** Source Name */
+            source_name: string | null;
+            /** Campaign Id */
+            campaign_id: string | null;
+            /** Campaign Name */
+            campaign_name: string | null;
+            /** Channels */
+            channels: string[];
+            /** Event Types */
+            event_types: string[];
+            /** Statuses */
+            statuses: {
+                [key: string]: string;
+            };
+            /**
+             * Method
+             * @enum {string}
+             */
+            method: "GET" | "POST";
+            /** Host */
+            host: string;
+            /**
+             * Url Revision
+             * @description Rises each time that the URL changes.
+             */
+            url_revision: number;
+            /** Retrying Count */
+            retrying_count: number;
+            /** Dead Count */
+            dead_count: number;
+        };
+        /** Parameter */
+        Parameter: {
+            /** Name */
+            name: string;
+            /** Value */
+            value: string;
+            /**
+             * Fields
+             * @description What the config's present mapping reads from it.
+             */
+            fields: ("click_id" | "external_id" | "payout" | "currency" | "status" | "event_type" | "delivery_id" | "subscriber_id" | "campaign_id" | "publisher_id")[];
+        };
         /**
          * PastEvent
-         * @description Subscribers who were sent, were shown or clicked a push. With no campaign named, any counts.
+         * @description Subscribers who were sent, were shown or clicked a push, or converted. With no campaign, any counts.
          */
         PastEvent: {
             /**
              * Event
              * @enum {string}
              */
-            event: "sent" | "shown" | "clicked";
+            event: "sent" | "shown" | "clicked" | "converted";
             /**
              * At Least
-             * @description How many pushes.
+             * @description How many pushes, or approved conversions.
              * @default 1
              */
             at_least?: number;
@@ -3299,7 +4764,691 @@ export interface components {
          * Permission
          * @enum {string}
          */
-        Permission: "sources:read" | "sources:write" | "publishers:read" | "publishers:write" | "vapid_keys:read" | "vapid_keys:write" | "campaigns:read" | "campaigns:write" | "launches:read" | "launches:operate" | "triggers:create" | "reports:read" | "subscribers:read" | "subscribers:import" | "subscribers:export" | "subscribers:erase" | "users:manage" | "audit:read" | "settings:read" | "settings:write";
+        Permission: "sources:read" | "sources:write" | "publishers:read" | "publishers:write" | "vapid_keys:read" | "vapid_keys:write" | "campaigns:read" | "campaigns:write" | "launches:read" | "launches:operate" | "triggers:create" | "postbacks:read" | "postbacks:write" | "postbacks:reprocess" | "exchange_rates:write" | "reports:read" | "subscribers:read" | "subscribers:import" | "subscribers:export" | "subscribers:erase" | "outgoing:read" | "outgoing:write" | "users:manage" | "audit:read" | "settings:read" | "settings:write";
+        /** PostbackConfigCreate */
+        PostbackConfigCreate: {
+            /**
+             * Preset
+             * @default generic
+             * @enum {string}
+             */
+            preset?: "generic" | "keitaro" | "binom" | "voluum" | "redtrack" | "affise" | "cake" | "adcombo";
+            /**
+             * Parameter Mapping
+             * @description Over the preset's. Separate alternatives with commas; `-` reads nothing.
+             * @default {}
+             */
+            parameter_mapping?: {
+                [key: string]: string;
+            };
+            /**
+             * Status Mapping
+             * @description Over the preset's.
+             * @default {}
+             */
+            status_mapping?: {
+                [key: string]: "pending" | "approved" | "rejected";
+            };
+            /**
+             * Default Status
+             * @description Of a postback that names none. Null: the preset's.
+             */
+            default_status?: ("pending" | "approved" | "rejected") | null;
+            /**
+             * Currency
+             * @description Of a postback that names none. Default: the reporting currency.
+             */
+            currency?: string;
+            /** Name */
+            name: string;
+            /**
+             * Status
+             * @description A paused config's postbacks are kept, flagged. An archived one refuses them.
+             * @default active
+             * @enum {string}
+             */
+            status?: "active" | "paused" | "archived";
+            /**
+             * Method
+             * @default any
+             * @enum {string}
+             */
+            method?: "any" | "GET" | "POST";
+            /**
+             * Macros
+             * @description The network's macros for the URL; `-` leaves one out.
+             * @default {}
+             */
+            macros?: {
+                [key: string]: string;
+            };
+            /**
+             * Campaign Ids
+             * @description The campaigns that it is bound to.
+             * @default []
+             */
+            campaign_ids?: string[];
+            /**
+             * Campaign Id
+             * @description Short for `campaign_ids` with this one alone.
+             */
+            campaign_id?: string | null;
+            /**
+             * Publisher Id
+             * @description Whom its unresolved postbacks are listed under.
+             */
+            publisher_id?: string | null;
+            /**
+             * Token
+             * @description Default: a random one.
+             */
+            token?: string;
+            /**
+             * Signature Secret
+             * @description Lets an HMAC stand in for the token.
+             */
+            signature_secret?: string | null;
+        };
+        /**
+         * PostbackConfigDetail
+         * @description Whoever knows the token can report money, so only those who may edit the config are shown it.
+         */
+        PostbackConfigDetail: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /** Name */
+            name: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "active" | "paused" | "archived";
+            /**
+             * Preset
+             * @enum {string}
+             */
+            preset: "generic" | "keitaro" | "binom" | "voluum" | "redtrack" | "affise" | "cake" | "adcombo";
+            /**
+             * Method
+             * @enum {string}
+             */
+            method: "any" | "GET" | "POST";
+            /** Campaign Ids */
+            campaign_ids: string[];
+            /** Publisher Id */
+            publisher_id: string | null;
+            /** Currency */
+            currency: string;
+            /** Default Status */
+            default_status: ("pending" | "approved" | "rejected") | null;
+            /** Parameter Mapping */
+            parameter_mapping: {
+                [key: string]: string;
+            };
+            /** Status Mapping */
+            status_mapping: {
+                [key: string]: "pending" | "approved" | "rejected";
+            };
+            /** Macros */
+            macros: {
+                [key: string]: string;
+            };
+            /**
+             * Signed
+             * @description Whether it has a signature secret.
+             */
+            signed: boolean;
+            /** Token */
+            token: string | null;
+            /** Urls */
+            urls: components["schemas"]["PostbackUrl"][];
+        };
+        /** PostbackConfigPage */
+        PostbackConfigPage: {
+            /** Items */
+            items: components["schemas"]["PostbackConfigView"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+        };
+        /** PostbackConfigPerformance */
+        PostbackConfigPerformance: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /** Name */
+            name: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "active" | "paused" | "archived";
+            /**
+             * Preset
+             * @enum {string}
+             */
+            preset: "generic" | "keitaro" | "binom" | "voluum" | "redtrack" | "affise" | "cake" | "adcombo";
+            /**
+             * Method
+             * @enum {string}
+             */
+            method: "any" | "GET" | "POST";
+            /** Campaign Ids */
+            campaign_ids: string[];
+            /** Publisher Id */
+            publisher_id: string | null;
+            /** Currency */
+            currency: string;
+            /** Default Status */
+            default_status: ("pending" | "approved" | "rejected") | null;
+            /** Parameter Mapping */
+            parameter_mapping: {
+                [key: string]: string;
+            };
+            /** Status Mapping */
+            status_mapping: {
+                [key: string]: "pending" | "approved" | "rejected";
+            };
+            /** Macros */
+            macros: {
+                [key: string]: string;
+            };
+            /**
+             * Signed
+             * @description Whether it has a signature secret.
+             */
+            signed: boolean;
+            /** @description Null while ClickHouse is away. */
+            metrics: components["schemas"]["Metrics"] | null;
+        };
+        /** PostbackConfigPerformancePage */
+        PostbackConfigPerformancePage: {
+            /** Items */
+            items: components["schemas"]["PostbackConfigPerformance"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+            /** @description Of all matches, if at most 3000. */
+            totals: components["schemas"]["Metrics"] | null;
+        };
+        /** PostbackConfigStatusChange */
+        PostbackConfigStatusChange: {
+            /** Ids */
+            ids: string[];
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "active" | "paused" | "archived";
+        };
+        /** PostbackConfigUpdate */
+        PostbackConfigUpdate: {
+            /**
+             * Preset
+             * @enum {string}
+             */
+            preset?: "generic" | "keitaro" | "binom" | "voluum" | "redtrack" | "affise" | "cake" | "adcombo";
+            /**
+             * Parameter Mapping
+             * @description Over the preset's. Separate alternatives with commas; `-` reads nothing.
+             */
+            parameter_mapping?: {
+                [key: string]: string;
+            };
+            /**
+             * Status Mapping
+             * @description Over the preset's.
+             */
+            status_mapping?: {
+                [key: string]: "pending" | "approved" | "rejected";
+            };
+            /**
+             * Default Status
+             * @description Of a postback that names none. Null: the preset's.
+             */
+            default_status?: ("pending" | "approved" | "rejected") | null;
+            /**
+             * Currency
+             * @description Of a postback that names none. Default: the reporting currency.
+             */
+            currency?: string;
+            /** Name */
+            name?: string;
+            /**
+             * Status
+             * @description A paused config's postbacks are kept, flagged. An archived one refuses them.
+             * @enum {string}
+             */
+            status?: "active" | "paused" | "archived";
+            /**
+             * Method
+             * @enum {string}
+             */
+            method?: "any" | "GET" | "POST";
+            /**
+             * Macros
+             * @description The network's macros for the URL; `-` leaves one out.
+             */
+            macros?: {
+                [key: string]: string;
+            };
+            /**
+             * Campaign Ids
+             * @description The campaigns that it is bound to.
+             */
+            campaign_ids?: string[];
+            /**
+             * Campaign Id
+             * @description Short for `campaign_ids` with this one alone.
+             */
+            campaign_id?: string | null;
+            /**
+             * Publisher Id
+             * @description Whom its unresolved postbacks are listed under.
+             */
+            publisher_id?: string | null;
+            /**
+             * Token
+             * @description Default: a random one.
+             */
+            token?: string;
+            /**
+             * Signature Secret
+             * @description Lets an HMAC stand in for the token.
+             */
+            signature_secret?: string | null;
+        };
+        /** PostbackConfigView */
+        PostbackConfigView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /** Name */
+            name: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "active" | "paused" | "archived";
+            /**
+             * Preset
+             * @enum {string}
+             */
+            preset: "generic" | "keitaro" | "binom" | "voluum" | "redtrack" | "affise" | "cake" | "adcombo";
+            /**
+             * Method
+             * @enum {string}
+             */
+            method: "any" | "GET" | "POST";
+            /** Campaign Ids */
+            campaign_ids: string[];
+            /** Publisher Id */
+            publisher_id: string | null;
+            /** Currency */
+            currency: string;
+            /** Default Status */
+            default_status: ("pending" | "approved" | "rejected") | null;
+            /** Parameter Mapping */
+            parameter_mapping: {
+                [key: string]: string;
+            };
+            /** Status Mapping */
+            status_mapping: {
+                [key: string]: "pending" | "approved" | "rejected";
+            };
+            /** Macros */
+            macros: {
+                [key: string]: string;
+            };
+            /**
+             * Signed
+             * @description Whether it has a signature secret.
+             */
+            signed: boolean;
+        };
+        /** PostbackDetail */
+        PostbackDetail: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             * @description When it arrived.
+             */
+            created_at: string;
+            /**
+             * Config Id
+             * Format: uuid
+             */
+            config_id: string;
+            /** Config Name */
+            config_name: string | null;
+            /** Test */
+            test: boolean;
+            /**
+             * Outcome
+             * @enum {string}
+             */
+            outcome: "counted" | "duplicate" | "late" | "unresolved" | "flagged";
+            /** Reason */
+            reason: string;
+            /** Explanation */
+            explanation: string;
+            /** Click Id */
+            click_id: string;
+            /** External Id */
+            external_id: string;
+            /** Event Type */
+            event_type: string;
+            /** Status */
+            status: ("pending" | "approved" | "rejected") | null;
+            /**
+             * Payout
+             * @description As the network stated it.
+             */
+            payout: string | null;
+            /** Currency */
+            currency: string;
+            /**
+             * Value
+             * @description In the reporting currency.
+             */
+            value: string | null;
+            /** Conversion Id */
+            conversion_id: string | null;
+            /**
+             * Attribution
+             * @enum {string}
+             */
+            attribution: "click" | "delivery" | "subscriber" | "unresolved";
+            /** Source Id */
+            source_id: string | null;
+            /** Source Name */
+            source_name: string | null;
+            /** Campaign Id */
+            campaign_id: string | null;
+            /** Campaign Name */
+            campaign_name: string | null;
+            /** Creative Id */
+            creative_id: string | null;
+            /** Creative Name */
+            creative_name: string | null;
+            /** Subscriber Id */
+            subscriber_id: string | null;
+            request: components["schemas"]["RequestView"];
+            /** Parameters */
+            parameters: components["schemas"]["Parameter"][];
+            trace: components["schemas"]["Trace"];
+            conversion: components["schemas"]["ConversionView"] | null;
+            /**
+             * History
+             * @description The conversion's first and latest postbacks, oldest first.
+             */
+            history: components["schemas"]["PostbackView"][];
+        };
+        /** PostbackPage */
+        PostbackPage: {
+            /** Items */
+            items: components["schemas"]["PostbackView"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+            /**
+             * Reasons
+             * @description All matches, by outcome and reason.
+             */
+            reasons: components["schemas"]["ReasonCount"][];
+        };
+        /** PostbackSelection */
+        PostbackSelection: {
+            /**
+             * Q
+             * @description Text in the request, such as a click or transaction id, or an id.
+             * @default
+             */
+            q?: string;
+            /** Id */
+            id?: string[];
+            /**
+             * Created From
+             * Format: date-time
+             * @description Inclusive.
+             */
+            created_from?: string;
+            /**
+             * Created To
+             * Format: date-time
+             * @description Exclusive.
+             */
+            created_to?: string;
+            /** Config Id */
+            config_id?: string[];
+            /** Campaign Id */
+            campaign_id?: string[];
+            /** Source Id */
+            source_id?: string[];
+            /** Subscriber Id */
+            subscriber_id?: string[];
+            /** Conversion Id */
+            conversion_id?: string[];
+            /** Outcome */
+            outcome?: ("counted" | "duplicate" | "late" | "unresolved" | "flagged")[];
+            /** Reason */
+            reason?: string[];
+            /** Attribution */
+            attribution?: ("click" | "delivery" | "subscriber" | "unresolved")[];
+            /** Status */
+            status?: ("pending" | "approved" | "rejected")[];
+            /** Currency */
+            currency?: string[];
+            /**
+             * Test
+             * @description Default: both real and test postbacks.
+             */
+            test?: boolean;
+        };
+        /** PostbackUrl */
+        PostbackUrl: {
+            /**
+             * Status
+             * @description Empty, unless the network takes a URL for each status.
+             */
+            status: string;
+            /** Url */
+            url: string;
+        };
+        /** PostbackView */
+        PostbackView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             * @description When it arrived.
+             */
+            created_at: string;
+            /**
+             * Config Id
+             * Format: uuid
+             */
+            config_id: string;
+            /** Config Name */
+            config_name: string | null;
+            /** Test */
+            test: boolean;
+            /**
+             * Outcome
+             * @enum {string}
+             */
+            outcome: "counted" | "duplicate" | "late" | "unresolved" | "flagged";
+            /** Reason */
+            reason: string;
+            /** Explanation */
+            explanation: string;
+            /** Click Id */
+            click_id: string;
+            /** External Id */
+            external_id: string;
+            /** Event Type */
+            event_type: string;
+            /** Status */
+            status: ("pending" | "approved" | "rejected") | null;
+            /**
+             * Payout
+             * @description As the network stated it.
+             */
+            payout: string | null;
+            /** Currency */
+            currency: string;
+            /**
+             * Value
+             * @description In the reporting currency.
+             */
+            value: string | null;
+            /** Conversion Id */
+            conversion_id: string | null;
+            /**
+             * Attribution
+             * @enum {string}
+             */
+            attribution: "click" | "delivery" | "subscriber" | "unresolved";
+            /** Source Id */
+            source_id: string | null;
+            /** Source Name */
+            source_name: string | null;
+            /** Campaign Id */
+            campaign_id: string | null;
+            /** Campaign Name */
+            campaign_name: string | null;
+            /** Creative Id */
+            creative_id: string | null;
+            /** Creative Name */
+            creative_name: string | null;
+            /** Subscriber Id */
+            subscriber_id: string | null;
+        };
+        /** Preset */
+        Preset: {
+            /** Label */
+            label: string;
+            /**
+             * Parameters
+             * @description Of several names, the first one sent is read.
+             */
+            parameters: {
+                [key: string]: string;
+            };
+            /**
+             * Macros
+             * @description What the postback URL has for each parameter.
+             */
+            macros: {
+                [key: string]: string;
+            };
+            /** Statuses */
+            statuses: {
+                [key: string]: "pending" | "approved" | "rejected";
+            };
+            /**
+             * Default Status
+             * @description Of a postback that names none.
+             * @default approved
+             */
+            default_status: ("pending" | "approved" | "rejected") | null;
+            /**
+             * Fixed Statuses
+             * @description The network takes a URL of its own for each.
+             * @default []
+             */
+            fixed_statuses: string[];
+            /**
+             * Offer Parameter
+             * @description Carries `{click_id}` in the offer's URL, if that is fixed.
+             * @default
+             */
+            offer_parameter: string;
+        };
+        /** PreviewRequest */
+        PreviewRequest: {
+            /**
+             * Query
+             * @description A query, or a whole URL. With no body either, one is made up for a recent click.
+             * @default
+             */
+            query?: string;
+            /**
+             * Body
+             * @description A form or a JSON object.
+             * @default
+             */
+            body?: string;
+            /**
+             * Postback Id
+             * @description Read this stored request instead.
+             */
+            postback_id?: string | null;
+            /**
+             * @description The fields given replace the config's.
+             * @default {
+             *       "preset": "generic",
+             *       "parameter_mapping": {},
+             *       "status_mapping": {}
+             *     }
+             */
+            mapping?: components["schemas"]["MappingInput"];
+        };
         /** Problem */
         Problem: {
             /** Code */
@@ -3450,6 +5599,34 @@ export interface components {
              */
             zone?: "subscriber" | "campaign";
         };
+        /** RateImportResult */
+        RateImportResult: {
+            /** Base */
+            base: string;
+            /** Added */
+            added: number;
+            /** Changed */
+            changed: number;
+            /** Unchanged */
+            unchanged: number;
+            /**
+             * Sample
+             * @description The first few, changed ones first.
+             */
+            sample: components["schemas"]["ImportedRate"][];
+        };
+        /** ReasonCount */
+        ReasonCount: {
+            /**
+             * Outcome
+             * @enum {string}
+             */
+            outcome: "counted" | "duplicate" | "late" | "unresolved" | "flagged";
+            /** Reason */
+            reason: string;
+            /** Count */
+            count: number;
+        };
         /** RefreshProof */
         RefreshProof: {
             /**
@@ -3560,6 +5737,30 @@ export interface components {
              */
             ctr: number | null;
             /**
+             * Conversions
+             * @description Approved ones, on the date of their first postback.
+             */
+            conversions: number;
+            /** Pending Conversions */
+            pending_conversions: number;
+            /** Rejected Conversions */
+            rejected_conversions: number;
+            /**
+             * Revenue
+             * @description Of approved conversions, in the reporting currency.
+             */
+            revenue: string;
+            /**
+             * Pending Revenue
+             * @description Of conversions that are not decided yet. Not in `revenue`.
+             */
+            pending_revenue: string;
+            /**
+             * Unresolved Revenue
+             * @description Approved, but traced to no subscriber. Not in `revenue`.
+             */
+            unresolved_revenue: string;
+            /**
              * Subscribed
              * @description First subscriptions and returns.
              */
@@ -3635,6 +5836,10 @@ export interface components {
             publisher_id?: string | null;
             /** Publisher Name */
             publisher_name?: string | null;
+            /** Postback Config Id */
+            postback_config_id?: string | null;
+            /** Postback Config Name */
+            postback_config_name?: string | null;
             /** Channel */
             channel?: string | null;
             /** Subid */
@@ -3663,6 +5868,44 @@ export interface components {
             token4?: string | null;
             /** Token5 */
             token5?: string | null;
+        };
+        /** ReportingCurrency */
+        ReportingCurrency: {
+            /** Currency */
+            currency: string;
+        };
+        /** Reprocessing */
+        Reprocessing: {
+            /**
+             * Postbacks
+             * @description How many matched. The others of their conversions go with them.
+             */
+            postbacks: number;
+            /** Workflow Id */
+            workflow_id: string;
+        };
+        /** RequestView */
+        RequestView: {
+            /** Method */
+            method: string;
+            /** Query */
+            query: string;
+            /** Content Type */
+            content_type: string;
+            /** Body */
+            body: string;
+            /** Address */
+            address: string;
+        };
+        /** ResendRequest */
+        ResendRequest: {
+            /** Ids */
+            ids: string[];
+        };
+        /** Resent */
+        Resent: {
+            /** Count */
+            count: number;
         };
         /** Scaling */
         Scaling: {
@@ -4013,6 +6256,12 @@ export interface components {
              */
             simulated: boolean;
             /**
+             * Reporting Currency
+             * @description Of all money in reports.
+             * @default USD
+             */
+            reporting_currency: string;
+            /**
              * Sending Paused
              * @description The switch that holds every launch.
              * @default false
@@ -4341,6 +6590,32 @@ export interface components {
             post_error_redirect_url: string | null;
             sdk_config: components["schemas"]["SdkSettings-Output"];
             service_worker_config: components["schemas"]["WorkerSettings-Output"];
+        };
+        /** StatementCheck */
+        StatementCheck: {
+            /**
+             * Columns
+             * @description The header that each field was read from.
+             */
+            columns: {
+                [key: string]: string;
+            };
+            /** First Day */
+            first_day: string | null;
+            /** Last Day */
+            last_day: string | null;
+            /** Transactions */
+            transactions: number;
+            /** Matching */
+            matching: number;
+            /** Counts */
+            counts: {
+                [key: string]: number;
+            };
+            /** Totals */
+            totals: components["schemas"]["ApprovedTotal"][];
+            /** Findings */
+            findings: components["schemas"]["Finding"][];
         };
         /** SubscriberDetail */
         SubscriberDetail: {
@@ -4882,6 +7157,25 @@ export interface components {
             refresh_token: string | null;
             user: components["schemas"]["Me"];
         };
+        /** Trace */
+        Trace: {
+            /** Subscribed At */
+            subscribed_at: string | null;
+            /** Subid */
+            subid: string;
+            /** Country */
+            country: string;
+            /** Launch Id */
+            launch_id: string | null;
+            /** Launch Number */
+            launch_number: number | null;
+            /** Delivery Id */
+            delivery_id: string | null;
+            /** Sent At */
+            sent_at: string | null;
+            /** Clicked At */
+            clicked_at: string | null;
+        };
         /** TrialPush */
         TrialPush: {
             /** Id */
@@ -4930,6 +7224,14 @@ export interface components {
              * @default Push is working on this site.
              */
             body?: string;
+        };
+        /** TrialReceipt */
+        TrialReceipt: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
         };
         /** UserApproval */
         UserApproval: {
@@ -5190,6 +7492,30 @@ export interface components {
              * @description Default: the site's home page.
              */
             fallback_url: string | null;
+        };
+        /** TrialRequest */
+        core__outgoing__trial__TrialRequest: {
+            /**
+             * Traffic Click Id
+             * @description One that the receiver knows, if it checks.
+             * @default test
+             */
+            traffic_click_id?: string;
+        };
+        /** TrialRequest */
+        core__postbacks__trying__TrialRequest: {
+            /**
+             * Query
+             * @description A query, or a whole URL. With no body either, one is made up for a recent click.
+             * @default
+             */
+            query?: string;
+            /**
+             * Body
+             * @description A form or a JSON object.
+             * @default
+             */
+            body?: string;
         };
     };
     responses: never;
@@ -6132,6 +8458,246 @@ export interface operations {
             };
         };
     };
+    list_click_domains: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "url" | "-url" | "is_default" | "-is_default" | "problem" | "-problem" | "checked_at" | "-checked_at";
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClickDomainPage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    create_click_domain: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ClickDomainCreate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClickDomainView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_click_domains: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "url" | "-url" | "is_default" | "-is_default" | "problem" | "-problem" | "checked_at" | "-checked_at";
+                columns?: ("id" | "created_at" | "updated_at" | "url" | "is_default" | "campaign_ids" | "problem" | "checked_at")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_click_domain: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClickDomainView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    delete_click_domain: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    update_click_domain: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ClickDomainUpdate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClickDomainView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    check_click_domain: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClickDomainView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
     list_creatives: {
         parameters: {
             query?: {
@@ -6365,6 +8931,310 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["CreativeView"][];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_exchange_rates: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                currency?: string[];
+                base?: string[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "base" | "-base" | "currency" | "-currency" | "day" | "-day" | "rate" | "-rate";
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExchangeRatePage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    create_exchange_rate: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ExchangeRateCreate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExchangeRateView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_exchange_rates: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                currency?: string[];
+                base?: string[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "base" | "-base" | "currency" | "-currency" | "day" | "-day" | "rate" | "-rate";
+                columns?: ("id" | "created_at" | "updated_at" | "base" | "currency" | "day" | "rate")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_exchange_rate: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExchangeRateView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    delete_exchange_rate: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    update_exchange_rate: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ExchangeRateUpdate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExchangeRateView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    import_exchange_rates: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": {
+                    /**
+                     * Preview
+                     * @description Read the file, and store nothing.
+                     * @default false
+                     */
+                    preview?: boolean;
+                    /**
+                     * Inverted
+                     * @description The file says what one unit of the reporting currency buys.
+                     * @default false
+                     */
+                    inverted?: boolean;
+                    /**
+                     * Date Order
+                     * @description For dates such as 03/04/2026.
+                     */
+                    date_order?: ("day_first" | "month_first") | null;
+                    /**
+                     * Decimal Mark
+                     * @description For numbers such as 1,085.
+                     */
+                    decimal_mark?: ("." | ",") | null;
+                    /** Format: binary */
+                    file: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RateImportResult"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    set_reporting_currency: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReportingCurrency"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SettingsView"];
                 };
             };
             /** @description Client Error */
@@ -6678,6 +9548,510 @@ export interface operations {
             };
         };
     };
+    list_outgoing_rules: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                status?: ("active" | "paused")[];
+                trigger?: ("subscribe" | "conversion")[];
+                publisher_id?: string[];
+                source_id?: string[];
+                campaign_id?: string[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "status" | "-status" | "trigger" | "-trigger" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "source_id" | "-source_id" | "source_name" | "-source_name" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "method" | "-method" | "host" | "-host" | "url_revision" | "-url_revision" | "retrying_count" | "-retrying_count" | "dead_count" | "-dead_count";
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OutgoingRulePage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    create_outgoing_rule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OutgoingRuleCreate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OutgoingRuleView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_outgoing_rules: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                status?: ("active" | "paused")[];
+                trigger?: ("subscribe" | "conversion")[];
+                publisher_id?: string[];
+                source_id?: string[];
+                campaign_id?: string[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "status" | "-status" | "trigger" | "-trigger" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "source_id" | "-source_id" | "source_name" | "-source_name" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "method" | "-method" | "host" | "-host" | "url_revision" | "-url_revision" | "retrying_count" | "-retrying_count" | "dead_count" | "-dead_count";
+                columns?: ("id" | "created_at" | "updated_at" | "name" | "status" | "trigger" | "publisher_id" | "publisher_name" | "source_id" | "source_name" | "campaign_id" | "campaign_name" | "channels" | "event_types" | "statuses" | "method" | "host" | "url_revision" | "retrying_count" | "dead_count")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_outgoing_rule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OutgoingRuleDetail"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    delete_outgoing_rule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    update_outgoing_rule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OutgoingRuleUpdate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OutgoingRuleView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    set_outgoing_rules_status: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OutgoingRuleStatusChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OutgoingRuleView"][];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    try_outgoing_rule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["core__outgoing__trial__TrialRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Call"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    resend_dead_postbacks: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Resent"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_outgoing_postbacks: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                status?: ("queued" | "sending" | "retrying" | "delivered" | "dead" | "superseded" | "cancelled")[];
+                event?: ("subscribed" | "pending" | "approved" | "rejected")[];
+                rule_id?: string[];
+                subscriber_id?: string[];
+                conversion_id?: string[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "rule_id" | "-rule_id" | "rule_name" | "-rule_name" | "thread_id" | "-thread_id" | "event" | "-event" | "subscriber_id" | "-subscriber_id" | "conversion_id" | "-conversion_id" | "traffic_click_id" | "-traffic_click_id" | "status" | "-status" | "reason" | "-reason" | "attempt_count" | "-attempt_count" | "next_attempt_at" | "-next_attempt_at";
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OutgoingPostbackPage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_outgoing_postbacks: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                status?: ("queued" | "sending" | "retrying" | "delivered" | "dead" | "superseded" | "cancelled")[];
+                event?: ("subscribed" | "pending" | "approved" | "rejected")[];
+                rule_id?: string[];
+                subscriber_id?: string[];
+                conversion_id?: string[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "rule_id" | "-rule_id" | "rule_name" | "-rule_name" | "thread_id" | "-thread_id" | "event" | "-event" | "subscriber_id" | "-subscriber_id" | "conversion_id" | "-conversion_id" | "traffic_click_id" | "-traffic_click_id" | "status" | "-status" | "reason" | "-reason" | "attempt_count" | "-attempt_count" | "next_attempt_at" | "-next_attempt_at";
+                columns?: ("id" | "created_at" | "updated_at" | "rule_id" | "rule_name" | "thread_id" | "event" | "subscriber_id" | "conversion_id" | "traffic_click_id" | "status" | "reason" | "attempt_count" | "next_attempt_at")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_outgoing_postback: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OutgoingPostbackView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_outgoing_attempts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Call"][];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    resend_outgoing_postbacks: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ResendRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Resent"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
     list_campaigns_performance: {
         parameters: {
             query?: {
@@ -6699,7 +10073,7 @@ export interface operations {
                 status?: ("draft" | "active" | "paused" | "completed" | "archived")[];
                 publisher_id?: string[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "description" | "-description" | "status" | "-status" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "ttl_seconds" | "-ttl_seconds" | "urgency" | "-urgency" | "timezone" | "-timezone" | "rate_per_second" | "-rate_per_second" | "spread_seconds" | "-spread_seconds" | "creative_count" | "-creative_count" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "description" | "-description" | "status" | "-status" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "ttl_seconds" | "-ttl_seconds" | "urgency" | "-urgency" | "timezone" | "-timezone" | "rate_per_second" | "-rate_per_second" | "spread_seconds" | "-spread_seconds" | "creative_count" | "-creative_count" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
                 limit?: number;
                 offset?: number;
             };
@@ -6750,8 +10124,8 @@ export interface operations {
                 status?: ("draft" | "active" | "paused" | "completed" | "archived")[];
                 publisher_id?: string[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "description" | "-description" | "status" | "-status" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "ttl_seconds" | "-ttl_seconds" | "urgency" | "-urgency" | "timezone" | "-timezone" | "rate_per_second" | "-rate_per_second" | "spread_seconds" | "-spread_seconds" | "creative_count" | "-creative_count" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
-                columns?: ("id" | "created_at" | "updated_at" | "name" | "description" | "status" | "publisher_id" | "publisher_name" | "filters" | "ttl_seconds" | "urgency" | "timezone" | "caps" | "frequency_caps" | "quiet_hours" | "rate_per_second" | "spread_seconds" | "creative_count" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "impressions" | "clicks" | "closes" | "fallbacks" | "ctr" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "description" | "-description" | "status" | "-status" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "ttl_seconds" | "-ttl_seconds" | "urgency" | "-urgency" | "timezone" | "-timezone" | "rate_per_second" | "-rate_per_second" | "spread_seconds" | "-spread_seconds" | "creative_count" | "-creative_count" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                columns?: ("id" | "created_at" | "updated_at" | "name" | "description" | "status" | "publisher_id" | "publisher_name" | "filters" | "ttl_seconds" | "urgency" | "timezone" | "caps" | "frequency_caps" | "quiet_hours" | "rate_per_second" | "spread_seconds" | "creative_count" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "impressions" | "clicks" | "closes" | "fallbacks" | "ctr" | "conversions" | "pending_conversions" | "rejected_conversions" | "revenue" | "pending_revenue" | "unresolved_revenue" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
             };
             header?: never;
             path?: never;
@@ -6800,7 +10174,7 @@ export interface operations {
                 status?: ("active" | "paused" | "archived")[];
                 campaign_id?: string[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "name" | "-name" | "status" | "-status" | "title" | "-title" | "body" | "-body" | "icon_url" | "-icon_url" | "image_url" | "-image_url" | "badge_url" | "-badge_url" | "target_url" | "-target_url" | "weight" | "-weight" | "total_cap" | "-total_cap" | "daily_cap" | "-daily_cap" | "valid_from" | "-valid_from" | "valid_to" | "-valid_to" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "name" | "-name" | "status" | "-status" | "title" | "-title" | "body" | "-body" | "icon_url" | "-icon_url" | "image_url" | "-image_url" | "badge_url" | "-badge_url" | "target_url" | "-target_url" | "weight" | "-weight" | "total_cap" | "-total_cap" | "daily_cap" | "-daily_cap" | "valid_from" | "-valid_from" | "valid_to" | "-valid_to" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
                 limit?: number;
                 offset?: number;
             };
@@ -6851,8 +10225,8 @@ export interface operations {
                 status?: ("active" | "paused" | "archived")[];
                 campaign_id?: string[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "name" | "-name" | "status" | "-status" | "title" | "-title" | "body" | "-body" | "icon_url" | "-icon_url" | "image_url" | "-image_url" | "badge_url" | "-badge_url" | "target_url" | "-target_url" | "weight" | "-weight" | "total_cap" | "-total_cap" | "daily_cap" | "-daily_cap" | "valid_from" | "-valid_from" | "valid_to" | "-valid_to" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
-                columns?: ("id" | "created_at" | "updated_at" | "campaign_id" | "campaign_name" | "name" | "status" | "title" | "body" | "icon_url" | "image_url" | "badge_url" | "target_url" | "buttons" | "vibration" | "weight" | "total_cap" | "daily_cap" | "valid_from" | "valid_to" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "impressions" | "clicks" | "closes" | "fallbacks" | "ctr" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "name" | "-name" | "status" | "-status" | "title" | "-title" | "body" | "-body" | "icon_url" | "-icon_url" | "image_url" | "-image_url" | "badge_url" | "-badge_url" | "target_url" | "-target_url" | "weight" | "-weight" | "total_cap" | "-total_cap" | "daily_cap" | "-daily_cap" | "valid_from" | "-valid_from" | "valid_to" | "-valid_to" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                columns?: ("id" | "created_at" | "updated_at" | "campaign_id" | "campaign_name" | "name" | "status" | "title" | "body" | "icon_url" | "image_url" | "badge_url" | "target_url" | "buttons" | "vibration" | "weight" | "total_cap" | "daily_cap" | "valid_from" | "valid_to" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "impressions" | "clicks" | "closes" | "fallbacks" | "ctr" | "conversions" | "pending_conversions" | "rejected_conversions" | "revenue" | "pending_revenue" | "unresolved_revenue" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
             };
             header?: never;
             path?: never;
@@ -6901,7 +10275,7 @@ export interface operations {
                 status?: ("pending" | "snapshotting" | "sending" | "paused" | "retrying" | "cancelling" | "completed" | "cancelled" | "failed")[];
                 campaign_id?: string[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "number" | "-number" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "status" | "-status" | "status_reason" | "-status_reason" | "audience_total" | "-audience_total" | "started_at" | "-started_at" | "finished_at" | "-finished_at" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "number" | "-number" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "status" | "-status" | "status_reason" | "-status_reason" | "audience_total" | "-audience_total" | "started_at" | "-started_at" | "finished_at" | "-finished_at" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
                 limit?: number;
                 offset?: number;
             };
@@ -6952,8 +10326,111 @@ export interface operations {
                 status?: ("pending" | "snapshotting" | "sending" | "paused" | "retrying" | "cancelling" | "completed" | "cancelled" | "failed")[];
                 campaign_id?: string[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "number" | "-number" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "status" | "-status" | "status_reason" | "-status_reason" | "audience_total" | "-audience_total" | "started_at" | "-started_at" | "finished_at" | "-finished_at" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
-                columns?: ("id" | "created_at" | "updated_at" | "number" | "campaign_id" | "campaign_name" | "status" | "status_reason" | "audience_total" | "started_at" | "finished_at" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "impressions" | "clicks" | "closes" | "fallbacks" | "ctr" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "number" | "-number" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "status" | "-status" | "status_reason" | "-status_reason" | "audience_total" | "-audience_total" | "started_at" | "-started_at" | "finished_at" | "-finished_at" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                columns?: ("id" | "created_at" | "updated_at" | "number" | "campaign_id" | "campaign_name" | "status" | "status_reason" | "audience_total" | "started_at" | "finished_at" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "impressions" | "clicks" | "closes" | "fallbacks" | "ctr" | "conversions" | "pending_conversions" | "rejected_conversions" | "revenue" | "pending_revenue" | "unresolved_revenue" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_postback_configs_performance: {
+        parameters: {
+            query?: {
+                /** @description Inclusive. Default: from the start. */
+                from?: string | null;
+                /** @description Inclusive. Default: until now. */
+                to?: string | null;
+                /** @description Of the days and hours. Default: the system setting. */
+                timezone?: string;
+                /** @description Leaves out the quarter hours that begin at or after this moment. */
+                before?: string;
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                status?: ("active" | "paused" | "archived")[];
+                preset?: ("generic" | "keitaro" | "binom" | "voluum" | "redtrack" | "affise" | "cake" | "adcombo")[];
+                campaign_id?: string[];
+                /** @description A field or a metric, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "status" | "-status" | "preset" | "-preset" | "method" | "-method" | "publisher_id" | "-publisher_id" | "currency" | "-currency" | "default_status" | "-default_status" | "signed" | "-signed" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PostbackConfigPerformancePage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_postback_configs_performance: {
+        parameters: {
+            query?: {
+                /** @description Inclusive. Default: from the start. */
+                from?: string | null;
+                /** @description Inclusive. Default: until now. */
+                to?: string | null;
+                /** @description Of the days and hours. Default: the system setting. */
+                timezone?: string;
+                /** @description Leaves out the quarter hours that begin at or after this moment. */
+                before?: string;
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                status?: ("active" | "paused" | "archived")[];
+                preset?: ("generic" | "keitaro" | "binom" | "voluum" | "redtrack" | "affise" | "cake" | "adcombo")[];
+                campaign_id?: string[];
+                /** @description A field or a metric, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "status" | "-status" | "preset" | "-preset" | "method" | "-method" | "publisher_id" | "-publisher_id" | "currency" | "-currency" | "default_status" | "-default_status" | "signed" | "-signed" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                columns?: ("id" | "created_at" | "updated_at" | "name" | "status" | "preset" | "method" | "campaign_ids" | "publisher_id" | "currency" | "default_status" | "parameter_mapping" | "status_mapping" | "macros" | "signed" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "impressions" | "clicks" | "closes" | "fallbacks" | "ctr" | "conversions" | "pending_conversions" | "rejected_conversions" | "revenue" | "pending_revenue" | "unresolved_revenue" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
             };
             header?: never;
             path?: never;
@@ -7001,7 +10478,7 @@ export interface operations {
                 created_to?: string;
                 status?: ("active" | "paused" | "archived")[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "email" | "-email" | "status" | "-status" | "source_count" | "-source_count" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "email" | "-email" | "status" | "-status" | "source_count" | "-source_count" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
                 limit?: number;
                 offset?: number;
             };
@@ -7051,8 +10528,8 @@ export interface operations {
                 created_to?: string;
                 status?: ("active" | "paused" | "archived")[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "email" | "-email" | "status" | "-status" | "source_count" | "-source_count" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
-                columns?: ("id" | "created_at" | "updated_at" | "name" | "email" | "status" | "source_count" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "impressions" | "clicks" | "closes" | "fallbacks" | "ctr" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "email" | "-email" | "status" | "-status" | "source_count" | "-source_count" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                columns?: ("id" | "created_at" | "updated_at" | "name" | "email" | "status" | "source_count" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "impressions" | "clicks" | "closes" | "fallbacks" | "ctr" | "conversions" | "pending_conversions" | "rejected_conversions" | "revenue" | "pending_revenue" | "unresolved_revenue" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
             };
             header?: never;
             path?: never;
@@ -7103,7 +10580,7 @@ export interface operations {
                 vapid_key_id?: string[];
                 channel?: string[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "slug" | "-slug" | "status" | "-status" | "public_key" | "-public_key" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "vapid_key_id" | "-vapid_key_id" | "vapid_key_name" | "-vapid_key_name" | "channel" | "-channel" | "subid_template" | "-subid_template" | "default_language" | "-default_language" | "default_timezone" | "-default_timezone" | "post_subscribe_redirect_url" | "-post_subscribe_redirect_url" | "post_denied_redirect_url" | "-post_denied_redirect_url" | "post_error_redirect_url" | "-post_error_redirect_url" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "slug" | "-slug" | "status" | "-status" | "public_key" | "-public_key" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "vapid_key_id" | "-vapid_key_id" | "vapid_key_name" | "-vapid_key_name" | "channel" | "-channel" | "subid_template" | "-subid_template" | "default_language" | "-default_language" | "default_timezone" | "-default_timezone" | "post_subscribe_redirect_url" | "-post_subscribe_redirect_url" | "post_denied_redirect_url" | "-post_denied_redirect_url" | "post_error_redirect_url" | "-post_error_redirect_url" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
                 limit?: number;
                 offset?: number;
             };
@@ -7156,8 +10633,8 @@ export interface operations {
                 vapid_key_id?: string[];
                 channel?: string[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "slug" | "-slug" | "status" | "-status" | "public_key" | "-public_key" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "vapid_key_id" | "-vapid_key_id" | "vapid_key_name" | "-vapid_key_name" | "channel" | "-channel" | "subid_template" | "-subid_template" | "default_language" | "-default_language" | "default_timezone" | "-default_timezone" | "post_subscribe_redirect_url" | "-post_subscribe_redirect_url" | "post_denied_redirect_url" | "-post_denied_redirect_url" | "post_error_redirect_url" | "-post_error_redirect_url" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
-                columns?: ("id" | "created_at" | "updated_at" | "name" | "slug" | "status" | "public_key" | "publisher_id" | "publisher_name" | "vapid_key_id" | "vapid_key_name" | "channel" | "subid_template" | "domain_allowlist" | "default_language" | "default_timezone" | "post_subscribe_redirect_url" | "post_denied_redirect_url" | "post_error_redirect_url" | "sdk_config" | "service_worker_config" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "impressions" | "clicks" | "closes" | "fallbacks" | "ctr" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "slug" | "-slug" | "status" | "-status" | "public_key" | "-public_key" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "vapid_key_id" | "-vapid_key_id" | "vapid_key_name" | "-vapid_key_name" | "channel" | "-channel" | "subid_template" | "-subid_template" | "default_language" | "-default_language" | "default_timezone" | "-default_timezone" | "post_subscribe_redirect_url" | "-post_subscribe_redirect_url" | "post_denied_redirect_url" | "-post_denied_redirect_url" | "post_error_redirect_url" | "-post_error_redirect_url" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                columns?: ("id" | "created_at" | "updated_at" | "name" | "slug" | "status" | "public_key" | "publisher_id" | "publisher_name" | "vapid_key_id" | "vapid_key_name" | "channel" | "subid_template" | "domain_allowlist" | "default_language" | "default_timezone" | "post_subscribe_redirect_url" | "post_denied_redirect_url" | "post_error_redirect_url" | "sdk_config" | "service_worker_config" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "impressions" | "clicks" | "closes" | "fallbacks" | "ctr" | "conversions" | "pending_conversions" | "rejected_conversions" | "revenue" | "pending_revenue" | "unresolved_revenue" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
             };
             header?: never;
             path?: never;
@@ -7181,6 +10658,756 @@ export interface operations {
                 };
                 content: {
                     "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_postback_presets: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: components["schemas"]["Preset"];
+                    };
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_postback_configs: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                status?: ("active" | "paused" | "archived")[];
+                preset?: ("generic" | "keitaro" | "binom" | "voluum" | "redtrack" | "affise" | "cake" | "adcombo")[];
+                campaign_id?: string[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "status" | "-status" | "preset" | "-preset" | "method" | "-method" | "publisher_id" | "-publisher_id" | "currency" | "-currency" | "default_status" | "-default_status" | "signed" | "-signed";
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PostbackConfigPage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    create_postback_config: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PostbackConfigCreate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PostbackConfigDetail"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_postback_configs: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                status?: ("active" | "paused" | "archived")[];
+                preset?: ("generic" | "keitaro" | "binom" | "voluum" | "redtrack" | "affise" | "cake" | "adcombo")[];
+                campaign_id?: string[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "status" | "-status" | "preset" | "-preset" | "method" | "-method" | "publisher_id" | "-publisher_id" | "currency" | "-currency" | "default_status" | "-default_status" | "signed" | "-signed";
+                columns?: ("id" | "created_at" | "updated_at" | "name" | "status" | "preset" | "method" | "campaign_ids" | "publisher_id" | "currency" | "default_status" | "parameter_mapping" | "status_mapping" | "macros" | "signed")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_postback_config: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PostbackConfigDetail"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    update_postback_config: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PostbackConfigUpdate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PostbackConfigView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    set_postback_configs_status: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PostbackConfigStatusChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PostbackConfigView"][];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    regenerate_postback_token: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PostbackConfigDetail"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    bind_postback_config: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                campaign_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PostbackConfigView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    unbind_postback_config: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                campaign_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PostbackConfigView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    preview_postback: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PreviewRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Inspection"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    send_test_postback: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["core__postbacks__trying__TrialRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TrialReceipt"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    run_statement_check: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                config_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": {
+                    /**
+                     * First Day
+                     * @description Of the period. Default: the statement's first date.
+                     */
+                    first_day?: string | null;
+                    /**
+                     * Last Day
+                     * @description Default: the statement's last date.
+                     */
+                    last_day?: string | null;
+                    /**
+                     * Timezone
+                     * @description Of the network's dates. Default: the system setting.
+                     */
+                    timezone?: string;
+                    /**
+                     * Date Order
+                     * @description For dates such as 03/04/2026.
+                     */
+                    date_order?: ("day_first" | "month_first") | null;
+                    /**
+                     * Decimal Mark
+                     * @description For amounts such as 1,250.
+                     */
+                    decimal_mark?: ("." | ",") | null;
+                    /**
+                     * External Id Column
+                     * @description A header, where the usual ones do not fit.
+                     * @default
+                     */
+                    external_id_column?: string;
+                    /**
+                     * Click Id Column
+                     * @default
+                     */
+                    click_id_column?: string;
+                    /**
+                     * Payout Column
+                     * @default
+                     */
+                    payout_column?: string;
+                    /**
+                     * Status Column
+                     * @default
+                     */
+                    status_column?: string;
+                    /** Format: binary */
+                    file: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StatementCheck"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_statement_check: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                config_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": {
+                    /**
+                     * First Day
+                     * @description Of the period. Default: the statement's first date.
+                     */
+                    first_day?: string | null;
+                    /**
+                     * Last Day
+                     * @description Default: the statement's last date.
+                     */
+                    last_day?: string | null;
+                    /**
+                     * Timezone
+                     * @description Of the network's dates. Default: the system setting.
+                     */
+                    timezone?: string;
+                    /**
+                     * Date Order
+                     * @description For dates such as 03/04/2026.
+                     */
+                    date_order?: ("day_first" | "month_first") | null;
+                    /**
+                     * Decimal Mark
+                     * @description For amounts such as 1,250.
+                     */
+                    decimal_mark?: ("." | ",") | null;
+                    /**
+                     * External Id Column
+                     * @description A header, where the usual ones do not fit.
+                     * @default
+                     */
+                    external_id_column?: string;
+                    /**
+                     * Click Id Column
+                     * @default
+                     */
+                    click_id_column?: string;
+                    /**
+                     * Payout Column
+                     * @default
+                     */
+                    payout_column?: string;
+                    /**
+                     * Status Column
+                     * @default
+                     */
+                    status_column?: string;
+                    /** Format: binary */
+                    file: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_postbacks: {
+        parameters: {
+            query?: {
+                /** @description Text in the request, such as a click or transaction id, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                config_id?: string[];
+                campaign_id?: string[];
+                source_id?: string[];
+                subscriber_id?: string[];
+                conversion_id?: string[];
+                outcome?: ("counted" | "duplicate" | "late" | "unresolved" | "flagged")[];
+                reason?: string[];
+                attribution?: ("click" | "delivery" | "subscriber" | "unresolved")[];
+                status?: ("pending" | "approved" | "rejected")[];
+                currency?: string[];
+                /** @description Default: both real and test postbacks. */
+                test?: boolean;
+                sort?: "created_at" | "-created_at";
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PostbackPage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_postbacks: {
+        parameters: {
+            query?: {
+                /** @description Text in the request, such as a click or transaction id, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                config_id?: string[];
+                campaign_id?: string[];
+                source_id?: string[];
+                subscriber_id?: string[];
+                conversion_id?: string[];
+                outcome?: ("counted" | "duplicate" | "late" | "unresolved" | "flagged")[];
+                reason?: string[];
+                attribution?: ("click" | "delivery" | "subscriber" | "unresolved")[];
+                status?: ("pending" | "approved" | "rejected")[];
+                currency?: string[];
+                /** @description Default: both real and test postbacks. */
+                test?: boolean;
+                sort?: "created_at" | "-created_at";
+                columns?: ("id" | "created_at" | "config_id" | "config_name" | "test" | "outcome" | "reason" | "explanation" | "click_id" | "external_id" | "event_type" | "status" | "payout" | "currency" | "value" | "conversion_id" | "attribution" | "source_id" | "source_name" | "campaign_id" | "campaign_name" | "creative_id" | "creative_name" | "subscriber_id")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    reprocess_postbacks: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PostbackSelection"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reprocessing"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_postback: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PostbackDetail"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
                 };
             };
         };
@@ -7441,7 +11668,7 @@ export interface operations {
                 /** @description Leaves out the quarter hours that begin at or after this moment. */
                 before?: string;
                 /** @description Repeat it, or separate with commas. */
-                group_by?: ("day" | "hour" | "campaign" | "creative" | "launch" | "source" | "publisher" | "channel" | "subid" | "country" | "device" | "platform" | "browser" | "provider" | "reason" | "token1" | "token2" | "token3" | "token4" | "token5" | "event")[];
+                group_by?: ("day" | "hour" | "campaign" | "creative" | "launch" | "source" | "publisher" | "channel" | "subid" | "country" | "device" | "platform" | "browser" | "provider" | "reason" | "token1" | "token2" | "token3" | "token4" | "token5" | "event" | "postback_config")[];
                 /** @description A metric or a grouping, with `-` in front for descending order. */
                 sort?: string;
                 campaign_id?: string[];
@@ -7449,6 +11676,7 @@ export interface operations {
                 launch_id?: string[];
                 source_id?: string[];
                 publisher_id?: string[];
+                postback_config_id?: string[];
                 channel?: string[];
                 subid?: string[];
                 country?: string[];
@@ -7504,7 +11732,7 @@ export interface operations {
                 /** @description Leaves out the quarter hours that begin at or after this moment. */
                 before?: string;
                 /** @description Repeat it, or separate with commas. */
-                group_by?: ("day" | "hour" | "campaign" | "creative" | "launch" | "source" | "publisher" | "channel" | "subid" | "country" | "device" | "platform" | "browser" | "provider" | "reason" | "token1" | "token2" | "token3" | "token4" | "token5" | "event")[];
+                group_by?: ("day" | "hour" | "campaign" | "creative" | "launch" | "source" | "publisher" | "channel" | "subid" | "country" | "device" | "platform" | "browser" | "provider" | "reason" | "token1" | "token2" | "token3" | "token4" | "token5" | "event" | "postback_config")[];
                 /** @description A metric or a grouping, with `-` in front for descending order. */
                 sort?: string;
                 campaign_id?: string[];
@@ -7512,6 +11740,7 @@ export interface operations {
                 launch_id?: string[];
                 source_id?: string[];
                 publisher_id?: string[];
+                postback_config_id?: string[];
                 channel?: string[];
                 subid?: string[];
                 country?: string[];
