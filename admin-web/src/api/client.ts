@@ -32,8 +32,12 @@ export function call<Data>(method: "GET" | "POST" | "PATCH" | "DELETE", path: st
 
 /** A plain link cannot carry the token, so the file is fetched first. */
 export async function download(path: string, query: object, fileName: string) {
+  saveFile(await call<Blob>("GET", path, { params: { query }, parseAs: "blob" }), fileName);
+}
+
+export function saveFile(content: Blob, fileName: string) {
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(await call<Blob>("GET", path, { params: { query }, parseAs: "blob" }));
+  link.href = URL.createObjectURL(content);
   link.download = fileName;
   link.click();
   URL.revokeObjectURL(link.href);

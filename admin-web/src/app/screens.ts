@@ -2,13 +2,18 @@
 import {
   Building2,
   ChartColumn,
+  Coins,
   Funnel,
+  Inbox,
+  Plug,
   Globe,
   KeyRound,
+  Link,
   Megaphone,
   MessageSquareText,
   Rocket,
   ScrollText,
+  Send,
   Settings,
   Upload,
   UserCog,
@@ -20,7 +25,7 @@ import { lazy, type ComponentType } from "react";
 import { matchPath } from "react-router";
 import type { Permission } from "@/api/session";
 
-export const GROUPS = ["Overview", "Advertising", "Audience", "System"] as const;
+export const GROUPS = ["Overview", "Advertising", "Conversions", "Audience", "System"] as const;
 
 interface Entry {
   group: (typeof GROUPS)[number];
@@ -45,6 +50,12 @@ export const SCREENS = [
   screen("/creatives", "campaigns:read", () => import("@/features/creatives/list-page"), { group: "Advertising", title: "Creatives", icon: MessageSquareText, key: "e" }),
   screen("/launches", "launches:read", () => import("@/features/launches/list-page"), { group: "Advertising", title: "Launches", icon: Rocket, key: "l" }),
   screen("/launches/:id", "launches:read", () => import("@/features/launches/detail-page")),
+  screen("/postbacks", "postbacks:read", () => import("@/features/postbacks/page"), { group: "Conversions", title: "Postback Inbox", icon: Inbox, key: "i" }),
+  screen("/postback-configs", "postbacks:read", () => import("@/features/postback-configs/list-page"), { group: "Conversions", title: "Postback configs", icon: Plug }),
+  screen("/postback-configs/:id/:tab?", "postbacks:read", () => import("@/features/postback-configs/detail-page")),
+  screen("/outgoing", "outgoing:read", () => import("@/features/outgoing/page"), { group: "Conversions", title: "Outgoing postbacks", icon: Send }),
+  screen("/outgoing/:tab", "outgoing:read", () => import("@/features/outgoing/page")),
+  screen("/exchange-rates", "reports:read", () => import("@/features/currencies/page"), { group: "Conversions", title: "Exchange rates", icon: Coins }),
   screen("/sources", "sources:read", () => import("@/features/sources/list-page"), { group: "Audience", title: "Sources", icon: Globe, key: "s" }),
   screen("/sources/:id/:tab?", "sources:read", () => import("@/features/sources/detail-page")),
   screen("/publishers", "publishers:read", () => import("@/features/publishers/list-page"), { group: "Audience", title: "Publishers", icon: Building2, key: "p" }),
@@ -52,6 +63,7 @@ export const SCREENS = [
   screen("/subscribers/:id", "subscribers:read", () => import("@/features/subscribers/detail-page")),
   screen("/subscriber-imports", "subscribers:import", () => import("@/features/imports/page"), { group: "Audience", title: "Imports", icon: Upload }),
   screen("/segments", "campaigns:read", () => import("@/features/segments/list-page"), { group: "Audience", title: "Segments", icon: Funnel }),
+  screen("/click-domains", "settings:read", () => import("@/features/click-domains/list-page"), { group: "System", title: "Click domains", icon: Link }),
   screen("/vapid-keys", "vapid_keys:read", () => import("@/features/vapid-keys/list-page"), { group: "System", title: "VAPID keys", icon: KeyRound }),
   screen("/users", "users:manage", () => import("@/features/users/list-page"), { group: "System", title: "Users and roles", icon: UserCog }),
   screen("/audit-log", "audit:read", () => import("@/features/audit/list-page"), { group: "System", title: "Audit log", icon: ScrollText, key: "a" }),

@@ -57,7 +57,7 @@ export default function CampaignsPage() {
       <PerformanceTable
         resource={CAMPAIGNS}
         columns={COLUMNS}
-        metrics={["sent", "success", "impressions", "clicks", "ctr"]}
+        metrics={["sent", "success", "impressions", "clicks", "ctr", "conversions", "revenue"]}
         offered={DELIVERY_METRIC_IDS}
         filters={FILTERS}
         rowActions={[

@@ -25,12 +25,25 @@ export function OverviewTab({ campaign }: { campaign: Campaign }) {
             <Reasons launch={latest} />
             <div className="grid grid-cols-1 gap-3 xl:grid-cols-3">
               <Trends
-                metrics={["sent", "success", "impressions", "clicks", "ctr"]}
+                metrics={[
+                  "sent",
+                  "impressions",
+                  "clicks",
+                  "ctr",
+                  "conversions",
+                  "revenue",
+                  "pending_revenue",
+                ]}
                 scope={scope}
                 className="xl:col-span-2"
               />
               <Funnel scope={scope} />
-              <Ranking title="Creatives" by={["creative"]} metrics={["clicks", "ctr"]} scope={scope} />
+              <Ranking
+                title="Creatives"
+                by={["creative"]}
+                metrics={["clicks", "ctr", "revenue"]}
+                scope={scope}
+              />
               <Ranking
                 title="Subscribers"
                 by={["source", "country", "device"]}

@@ -4,6 +4,7 @@ import { SCALE, ScaleDialog } from "@/features/caps/scale";
 import { LimitsTab } from "@/features/caps/tab";
 import { CreativesTable } from "@/features/creatives/table";
 import { LaunchesTable } from "@/features/launches/table";
+import { PostbacksTab } from "@/features/postback-configs/campaign-tab";
 import { ScheduleTab } from "@/features/schedules/tab";
 import { ActionMenu } from "@/kit/actions/action-menu";
 import { Page, Tabs, type Tab } from "@/kit/page";
@@ -28,6 +29,7 @@ const TABS: Tab<{ campaign: Campaign }>[] = [
   { path: "limits", title: "Limits", view: LimitsTab },
   { path: "schedule", title: "Schedule", view: ScheduleTab },
   { path: "launches", title: "Launches", view: ({ campaign }) => <LaunchesTable campaignId={campaign.id} /> },
+  { path: "postbacks", title: "Postbacks", view: PostbacksTab },
   { path: "settings", title: "Settings", view: SettingsTab },
   {
     path: "history",

@@ -76,7 +76,7 @@ export function CreativesTable({ campaignId }: { campaignId?: string }) {
         filters={campaignId ? [STATUS_FILTER] : [STATUS_FILTER, CAMPAIGN_FILTER]}
         scope={campaignId ? { campaign_id: [campaignId] } : undefined}
         tools={campaignId && <NewButton resource={CREATIVES} size="small" />}
-        metrics={["sent", "impressions", "clicks", "ctr"]}
+        metrics={["sent", "impressions", "clicks", "ctr", "conversions", "revenue"]}
         offered={DELIVERY_METRIC_IDS}
         rowActions={ROW_ACTIONS}
         bulkActions={STATUS_ACTIONS}

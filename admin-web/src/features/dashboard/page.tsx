@@ -19,14 +19,24 @@ export default function DashboardPage() {
       {neverLaunched ? <SetupGuide /> : <RunningLaunches most={4} />}
       <div className="grid grid-cols-1 gap-3 xl:grid-cols-3">
         <Trends
-          metrics={["sent", "impressions", "clicks", "ctr", "subscribed", "unsubscribed"]}
+          metrics={[
+            "sent",
+            "impressions",
+            "clicks",
+            "ctr",
+            "conversions",
+            "revenue",
+            "pending_revenue",
+            "subscribed",
+            "unsubscribed",
+          ]}
           className="xl:col-span-2"
         />
         <Funnel />
         {!neverLaunched && (
           <>
-            <Ranking title="Top ads" by={["campaign", "creative"]} metrics={["clicks", "ctr"]} />
-            <Ranking title="Top sources" by={["source", "publisher"]} metrics={["subscribed", "ctr"]} />
+            <Ranking title="Top ads" by={["campaign", "creative"]} metrics={["clicks", "ctr", "revenue"]} />
+            <Ranking title="Top sources" by={["source", "publisher"]} metrics={["subscribed", "revenue"]} />
             <Ranking
               title="Top audiences"
               by={["country", "device", "browser"]}

@@ -25,6 +25,8 @@ const FIGURES: MetricId[] = [
   "clicks",
   "ctr",
   "closes",
+  "conversions",
+  "revenue",
 ];
 
 export const durationOf = ({ started_at, finished_at }: Launch) =>
@@ -65,7 +67,7 @@ export function LaunchCard({ launch: listed }: { launch: Launch }) {
       <Figures
         launch={launch}
         ids={FIGURES}
-        className="grid grid-cols-4 gap-3 sm:grid-cols-6 xl:grid-cols-12"
+        className="grid grid-cols-4 gap-3 sm:grid-cols-7 xl:grid-cols-14"
       />
     </section>
   );

@@ -43,7 +43,7 @@ export function LaunchesTable({ campaignId }: { campaignId?: string }) {
       allTime
       resource={LAUNCHES}
       columns={COLUMNS.filter(({ id }) => !campaignId || id !== "campaign_name")}
-      metrics={["sent", "success", "impressions", "clicks", "ctr"]}
+      metrics={["sent", "success", "impressions", "clicks", "ctr", "conversions", "revenue"]}
       offered={DELIVERY_METRIC_IDS}
       filters={campaignId ? [STATUS_FILTER] : [STATUS_FILTER, CAMPAIGN_FILTER]}
       scope={campaignId ? { campaign_id: [campaignId] } : undefined}

@@ -29,7 +29,10 @@ const plain = (id: Key, label: string, show = (value: string) => value): Dimensi
   text: (row) => (row[id] ? show(row[id]) : ""),
 });
 
-const named = (id: "campaign" | "creative" | "launch" | "source" | "publisher", path: string): Dimension => ({
+const named = (
+  id: "campaign" | "creative" | "launch" | "source" | "publisher" | "postback_config",
+  path: string,
+): Dimension => ({
   id,
   label: humanize(id),
   key: `${id}_id`,
@@ -45,6 +48,7 @@ export const DIMENSIONS: Dimension[] = [
   named("launch", "/launches/"),
   named("source", "/sources/"),
   named("publisher", "/publishers?edit="),
+  named("postback_config", "/postback-configs/"),
   plain("country", "Country", countryName),
   plain("device", "Device", humanize),
   plain("platform", "Platform", humanize),
@@ -53,7 +57,7 @@ export const DIMENSIONS: Dimension[] = [
   plain("channel", "Channel"),
   plain("subid", "Subid"),
   plain("reason", "Reason", humanize),
-  plain("event", "Site event"),
+  plain("event", "Event"),
   ...([1, 2, 3, 4, 5] as const).map((number) => plain(`token${number}`, `Token ${number}`)),
 ];
 

@@ -1,6 +1,7 @@
 import { CAMPAIGNS } from "@/features/campaigns/resource";
 import { CREATIVES } from "@/features/creatives/resource";
 import { LAUNCHES } from "@/features/launches/resource";
+import { CONFIGS } from "@/features/postback-configs/resource";
 import { SUBSCRIBER_FILTERS } from "@/features/subscribers/filters";
 import { ANY_TEXT, recordsOf } from "@/kit/pickers/choices";
 import type { Filter } from "@/kit/table/table-state";
@@ -10,7 +11,8 @@ export const REPORT_FILTERS: Filter[] = [
   { id: "creative_id", label: "Creative", choices: recordsOf(CREATIVES), tucked: true },
   { id: "launch_id", label: "Launch", choices: recordsOf(LAUNCHES), tucked: true },
   ...SUBSCRIBER_FILTERS,
-  { id: "event", label: "Site event", choices: ANY_TEXT, tucked: true },
+  { id: "postback_config_id", label: "Postback config", choices: recordsOf(CONFIGS), tucked: true },
+  { id: "event", label: "Event", choices: ANY_TEXT, tucked: true },
   { id: "reason", label: "Reason", choices: ANY_TEXT, tucked: true },
   ...[1, 2, 3, 4, 5].map((n) => ({ id: `token${n}`, label: `Token ${n}`, choices: ANY_TEXT, tucked: true })),
 ];

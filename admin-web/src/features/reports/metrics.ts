@@ -1,6 +1,6 @@
 /** The report's metrics as the console shows them. Tables, tiles and charts all read this list. */
 import type { Schemas } from "@/api/client";
-import { formatCount, formatRate } from "@/kit/format";
+import { formatCount, formatMoney, formatRate } from "@/kit/format";
 import type { Column } from "@/kit/table/columns";
 
 export type Metrics = Schemas["Metrics"];
@@ -32,6 +32,12 @@ const DESCRIBED: Partial<Record<MetricId, Metric>> = {
   ctr: { label: "CTR", help: "Clicks per impression", format: formatRate, ratio: true },
   closes: { label: "Closes", help: "Notifications dismissed", lowerIsBetter: true },
   fallbacks: { label: "Fallbacks", help: "Pushes that showed the source’s fallback notification", lowerIsBetter: true },
+  conversions: { label: "Conversions", help: "Approved, on the date of their first postback" },
+  revenue: { label: "Revenue", help: "Of approved conversions, in the reporting currency", format: formatMoney },
+  pending_conversions: { label: "Pending", help: "Conversions that the network has yet to decide" },
+  pending_revenue: { label: "Pending revenue", help: "Of undecided conversions. Not part of revenue", format: formatMoney },
+  rejected_conversions: { label: "Rejected", help: "Conversions that the network refused", lowerIsBetter: true },
+  unresolved_revenue: { label: "Unresolved revenue", help: "Approved, but traced to no subscriber. Not part of revenue", format: formatMoney, lowerIsBetter: true },
   subscribed: { label: "Subscribed", help: "First subscriptions and returns", ofAudience: true },
   unique_subscribed: { label: "Unique subscribed", help: "First subscriptions", ofAudience: true },
   unsubscribed: { label: "Unsubscribed", help: "Left by choice, or found gone", ofAudience: true, lowerIsBetter: true },
@@ -47,6 +53,8 @@ const DESCRIBED: Partial<Record<MetricId, Metric>> = {
 
 export const METRIC_IDS = Object.keys(DESCRIBED) as MetricId[];
 export const DELIVERY_METRIC_IDS = METRIC_IDS.filter((id) => !DESCRIBED[id]?.ofAudience);
+
+export const CONVERSION_METRIC_IDS = METRIC_IDS.filter((id) => /conversions|revenue/.test(id));
 
 export const metric = (id: MetricId) => ({ label: id, help: "", format: formatCount, ...DESCRIBED[id] });
 

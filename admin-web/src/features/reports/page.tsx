@@ -28,6 +28,9 @@ const DELIVERY: MetricId[] = [
   "clicks",
   "ctr",
   "closes",
+  "conversions",
+  "revenue",
+  "pending_revenue",
 ];
 const AUDIENCE: MetricId[] = ["subscribed", "unsubscribed"];
 
@@ -104,7 +107,16 @@ export default function ReportsPage() {
     >
       {charted && (
         <Trends
-          metrics={["sent", "success", "impressions", "clicks", "ctr", ...(ofAds ? [] : AUDIENCE)]}
+          metrics={[
+            "sent",
+            "success",
+            "impressions",
+            "clicks",
+            "ctr",
+            "conversions",
+            "revenue",
+            ...(ofAds ? [] : AUDIENCE),
+          ]}
           scope={state.filtering}
         />
       )}

@@ -1,6 +1,7 @@
 import { ArrowDownRight, ArrowUpRight } from "lucide-react";
 import { lazy, Suspense, useState } from "react";
-import { DASH, formatCompact, formatShare } from "@/kit/format";
+import { useReportingCurrency } from "@/features/currencies/money";
+import { DASH, formatCompact, formatMoney, formatShare } from "@/kit/format";
 import { DIMMED_WHILE_BUSY, Failure, Skeleton } from "@/kit/states";
 import { before, lengthOf, useRange } from "@/kit/time/range";
 import { SURFACE } from "@/kit/ui/card";
@@ -33,6 +34,7 @@ interface TrendsProps {
 /** A tile for each metric, against the period before, and a chart of the chosen one. */
 export function Trends({ metrics, scope, className }: TrendsProps) {
   const range = useRange();
+  const currency = useReportingCurrency();
   const [params, change] = useUrlState();
   const [chosenStep, setStep] = useState<Step>();
   const charted = metrics.find((id) => id === params.get("chart")) ?? metrics[0];
@@ -85,6 +87,11 @@ export function Trends({ metrics, scope, className }: TrendsProps) {
             </span>
             <span className="block text-lg/7 font-semibold tracking-tight tabular-nums md:text-xl/8">
               {formatMetric(current.data?.totals, id)}
+              {metric(id).format === formatMoney && (
+                <small className="text-muted-foreground ml-1 inline-block text-xs font-normal">
+                  {currency}
+                </small>
+              )}
             </span>
             <Change id={id} now={current.data?.totals} then={earlier.data?.totals} />
           </button>

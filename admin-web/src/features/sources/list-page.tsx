@@ -57,7 +57,7 @@ export default function SourcesPage() {
       <PerformanceTable
         resource={SOURCES}
         columns={COLUMNS}
-        metrics={["sent", "clicks", "ctr", "opt_in_rate", "subscribed", "unsubscribed"]}
+        metrics={["sent", "clicks", "ctr", "revenue", "opt_in_rate", "subscribed", "unsubscribed"]}
         filters={FILTERS}
         rowActions={ROW_ACTIONS}
         bulkActions={SOURCE_STATUS_ACTIONS}

@@ -26,7 +26,7 @@ export function OverviewTab({ source }: { source: Source }) {
   return (
     <div className="grid grid-cols-1 gap-3 xl:grid-cols-3">
       <Trends
-        metrics={["subscribed", "unsubscribed", "sent", "impressions", "clicks", "ctr"]}
+        metrics={["subscribed", "unsubscribed", "sent", "impressions", "clicks", "ctr", "revenue"]}
         scope={scope}
         className="xl:col-span-2"
       />
