@@ -58,6 +58,18 @@ def import_(
     _report(lambda folder: run(folder, rows), as_json)
 
 
+@app.command()
+def postbacks(
+    count: Annotated[int, typer.Option(min=2, help="Postbacks to send.")] = 20_000,
+    history: Annotated[int, typer.Option(min=1, help="Postbacks that are stored beforehand.")] = 1_000_000,
+    as_json: AsJson = False,
+) -> None:
+    """Time postbacks from the route to the report, beside the same server's empty route, then the Inbox."""
+    from bench.postbacks import run
+
+    _report(lambda folder: run(folder, count, history), as_json)
+
+
 def _report(benchmark: Callable[[Path], dict[str, Any]], as_json: bool) -> None:
     # So that the stack and the sink are stopped, as they are after Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)

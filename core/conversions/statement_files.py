@@ -86,16 +86,17 @@ def read_statement(
 ) -> tuple[dict[str, str], list[Entry]]:
     """The headers that were read, and the entries. One that states no status counts as approved."""
     sheet = _read_sheet(file, mapping, options)
-    columns = {field: [cell[:_MAX_CELL] for cell in sheet.column(field)] for field in _HEADERS}
+    columns = {field: [cell[:_MAX_CELL] for cell in sheet.columns[field]] for field in _HEADERS}
     money = [_split_unit(cell) for cell in columns["payout"]]
     mark = options.decimal_mark or sheet.decimal_mark([number for number, _ in money])
     order = options.date_order or infer_date_order(columns["date"])
     in_header = re.search(r"\(([A-Za-z]{3})\)", sheet.chosen["payout"])
     default_currency = in_header[1] if in_header else mapping.currency
     entries = []
-    for row, (number, unit), *cells in zip(sheet.rows, money, *columns.values(), strict=True):
+    for line, label, (number, unit), *cells in zip(
+        sheet.lines, sheet.labels, money, *columns.values(), strict=True
+    ):
         external_id, click_id, event, _, currency, word, day = cells
-        label = next(cell.strip() for cell in row.cells if cell.strip())
         if _TOTAL.match(label) and {external_id, click_id} <= {"", label} and not word:
             continue
         try:
@@ -108,7 +109,7 @@ def read_statement(
             if word and word.lower() not in mapping.statuses:
                 raise ValueError(f"The status {word!r} is not in the config's status mapping.")
             entry = Entry(
-                row.line,
+                line,
                 external_id,
                 click_id,
                 event.lower(),
@@ -118,7 +119,7 @@ def read_statement(
                 read_day(day, zone, order) if day else None,
             )
         except ValueError as error:
-            raise Invalid(f"Line {row.line}: {error}", code="bad_row", field="file") from error
+            raise Invalid(f"Line {line}: {error}", code="bad_row", field="file") from error
         entries.append(entry)
     if not entries:
         raise Invalid("The statement has no transactions.", code="empty_file", field="file")

@@ -82,7 +82,7 @@ async def check_statement(
     mapping = Mapping.of(await POSTBACK_CONFIGS.get(session, config_id))
     zone = ZoneInfo(options.timezone or (await read_settings(session)).default_timezone)
     columns, entries = await asyncio.to_thread(read_statement, file, mapping, options, zone)
-    pairs = _pair(entries, await _named(stores, config_id, entries))
+    pairs = await asyncio.to_thread(_pair, entries, await _named(stores, config_id, entries))
     matched = {ours.conversion_id: ours for _, ours in pairs if ours}
     days = [it.day for it in entries if it.day] or [it.at.astimezone(zone).date() for it in matched.values()]
     first, last = options.first_day or min(days, default=None), options.last_day or max(days, default=None)

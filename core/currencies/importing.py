@@ -93,11 +93,11 @@ def read_rates(file: BinaryIO, base: str, options: RateImport) -> Rates:
     for field in ("day", "currency", "rate"):
         if field not in sheet.chosen:
             raise sheet.missing(f"the header `{_HEADERS[field][0]}`")
-    order = options.date_order or infer_date_order(sheet.column("day"))
-    mark = options.decimal_mark or sheet.decimal_mark(sheet.column("rate"))
+    order = options.date_order or infer_date_order(sheet.columns["day"])
+    mark = options.decimal_mark or sheet.decimal_mark(sheet.columns["rate"])
     rates: Rates = {}
     faults = []
-    for row, day, code, text, own_base in zip(sheet.rows, *map(sheet.column, _HEADERS), strict=True):
+    for line, day, code, text, own_base in zip(sheet.lines, *sheet.columns.values(), strict=True):
         try:
             if own_base.upper() not in ("", base):
                 raise ValueError(f"The rate is to {own_base[:10]}, but reports are in {base}.")
@@ -108,7 +108,7 @@ def read_rates(file: BinaryIO, base: str, options: RateImport) -> Rates:
             if key[0] != base and rates.setdefault(key, rate) != rate:
                 raise ValueError(f"An earlier line gives {key[0]} another rate for {key[1]}.")
         except ValueError as error:
-            faults.append(f"Line {row.line}: {error}")
+            faults.append(f"Line {line}: {error}")
     if faults:
         more = f" {len(faults) - 3} more lines are faulty." if len(faults) > 3 else ""
         raise Invalid(f"Nothing was imported. {' '.join(faults[:3])}{more}", code="bad_row", field="file")

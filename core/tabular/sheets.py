@@ -1,28 +1,26 @@
-"""A small file, read whole, whose columns are known by their headers."""
+"""The known columns of a file, read whole."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import BinaryIO
 
 from core.currencies.amounts import DecimalMark, infer_decimal_mark
 from core.errors import Invalid
 from core.tabular.delimited import Limits, read_csv
-from core.tabular.table import Expectation, Row, cell_text, name_key
+from core.tabular.table import Expectation, cell_text, name_key
 
 
 @dataclass(frozen=True)
 class Sheet:
     headers: list[str]
+    separator: str
     # The header that each field is read from.
     chosen: dict[str, str]
-    rows: list[Row]
-    separator: str
-
-    def column(self, field: str) -> list[str]:
-        if field not in self.chosen:
-            return [""] * len(self.rows)
-        at = self.headers.index(self.chosen[field])
-        return [cell_text(row.cells[at]) if at < len(row.cells) else "" for row in self.rows]
+    # A text for each row. A field that the file lacks has empty ones.
+    columns: dict[str, list[str]]
+    lines: list[int] = field(default_factory=list)
+    # Each row's first text, which tells a row of totals.
+    labels: list[str] = field(default_factory=list)
 
     def decimal_mark(self, numbers: Sequence[str]) -> DecimalMark | None:
         """Where commas part the cells, 1.085 is no thousand."""
@@ -38,19 +36,25 @@ def read_sheet(
     file: BinaryIO, names: Mapping[str, Sequence[str]], limits: Limits, given: Mapping[str, str] | None = None
 ) -> Sheet:
     """`names` has each field's likely headers, best first. `given` has those that the user chose."""
-    wanted = {**names, **{field: [header] for field, header in (given or {}).items()}}
-    keys = {field: [name_key(name) for name in headers] for field, headers in wanted.items()}
+    wanted = {**names, **{name: [header] for name, header in (given or {}).items()}}
+    keys = {name: [name_key(header) for header in headers] for name, headers in wanted.items()}
     table = read_csv(file, Expectation({key for listed in keys.values() for key in listed}), limits)
     # `Payout (USD)` is known as `Payout` too.
     found = {name_key(header.partition("(")[0]): header for header in reversed(table.columns)}
     found |= {name_key(header): header for header in reversed(table.columns)}
-    chosen = {field: found[key] for field, listed in keys.items() for key in reversed(listed) if key in found}
-    sheet = Sheet(table.columns, chosen, list(table.rows), table.separator)
-    for field, header in (given or {}).items():
-        if field not in chosen:
+    chosen = {name: found[key] for name, listed in keys.items() for key in reversed(listed) if key in found}
+    sheet = Sheet(table.columns, table.separator, chosen, {name: [] for name in names})
+    for name, header in (given or {}).items():
+        if name not in chosen:
             raise sheet.missing(f"the header {header!r}")
-    for row in sheet.rows:
-        if any(map(str.strip, row.cells[len(sheet.headers) :])):
-            message = f"Line {row.line} has more cells than the header. Put quotes around a decimal comma."
+    places = {name: table.columns.index(header) for name, header in chosen.items()}
+    for line, cells in table.rows:
+        if any(map(str.strip, cells[len(table.columns) :])):
+            message = f"Line {line} has more cells than the header. Put quotes around a decimal comma."
             raise Invalid(message, code="bad_row", field="file")
+        sheet.lines.append(line)
+        sheet.labels.append(next(filter(None, map(str.strip, cells))))
+        for name, column in sheet.columns.items():
+            at = places.get(name, len(cells))
+            column.append(cell_text(cells[at]) if at < len(cells) else "")
     return sheet

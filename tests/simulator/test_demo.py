@@ -5,6 +5,7 @@ import json
 import re
 import time
 from contextlib import contextmanager
+from decimal import Decimal
 
 import httpx
 import pytest
@@ -120,6 +121,27 @@ def test_the_history_has_30_days_with_strong_and_weak_campaigns(api):
 
     assert sum(day["sent"] > 0 for day in days) >= 30
     assert ctr["City breaks, Europe"] > 5 * ctr["VPN annual plan"] > 0
+
+
+def test_a_month_of_revenue_is_the_same_by_day_campaign_source_and_network(api):
+    last = time.strftime("%F", time.gmtime(time.time() - 7 * 86_400))
+    sums = {
+        name: sum(Decimal(row["revenue"]) for row in get(api, "reports", group_by=name, to=last)["rows"])
+        for name in ("day", "campaign", "source", "postback_config")
+    }
+    outcomes = {it["outcome"] for it in get(api, "postbacks")["reasons"]}
+
+    assert set(sums.values()) == {Decimal(get(api, "reports", to=last)["totals"]["revenue"])} != {0}
+    assert outcomes >= {"counted", "duplicate", "unresolved", "flagged"}
+
+
+def test_the_simulated_network_reports_the_first_launchs_sales_through_the_route(api):
+    welcome = campaign_id(api, "Morning Brief welcome")
+    wait_until(lambda: get(api, "reports", campaign_id=welcome)["totals"]["conversions"])
+
+    [postback] = get(api, "postbacks", campaign_id=welcome, outcome="counted", limit=1)["items"]
+    request = get(api, f"postbacks/{postback['id']}")["request"]
+    assert (request["address"], request["query"][:10]) == ("127.0.0.1", "token=***&")
 
 
 def test_every_endpoint_is_at_the_demos_own_push_service(starts):
