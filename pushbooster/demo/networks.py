@@ -76,7 +76,9 @@ def reports_of(
         steps = [(at, {"status": network.words["pending"]}), (decided, {"status": decision})]
     names = PRESETS[network.preset].parameters
     for moment, own in steps:
-        sent = values | own | ({"payout": "{payout}"} if random.random() < _MACRO_LEFT else {})
+        sent = values | own
+        if random.random() < _MACRO_LEFT:
+            sent["payout"] = "{payout}"
         parameters = {names[field].partition(",")[0]: value for field, value in sent.items()}
         yield moment, parameters
         if random.random() < _REPEATED:
