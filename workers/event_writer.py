@@ -43,8 +43,8 @@ _STREAMS: dict[str, tuple[Any, Write, int]] = {
 }
 # Each insert makes a part for ClickHouse to merge, so a trickle is gathered for this long.
 _GATHER_SECONDS = 0.4
-# The aggregates may take a tenth of the time, but are never left for longer than the upper bound.
-_REST_FACTOR, _MIN_REST_SECONDS, _MAX_REST_SECONDS = 9, 0.5, 6
+# The aggregates may take a twentieth of the time, but are never left for longer than the upper bound.
+_REST_FACTOR, _MIN_REST_SECONDS, _MAX_REST_SECONDS = 19, 0.5, 6
 
 
 def create_role(stores: Stores) -> Role:

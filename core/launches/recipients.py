@@ -45,6 +45,7 @@ async def read_recipients(stores: Stores, snapshot: Snapshot, rows: Sequence[int
         ) AS subscriber
         RIGHT JOIN (SELECT row, subscriber_id FROM campaign_audience WHERE {wanted}) AS page
             ON subscriber.subscriber_id = page.subscriber_id
+        SETTINGS max_threads = 1
     """
     recipients = await clickhouse.select(stores, tuple[str, Task], sql, parameters)
     if len(recipients) != len(rows):

@@ -19,8 +19,14 @@ _OUTPUT = {
     "output_format_json_quote_decimals": 1,
     "output_format_json_named_tuples_as_objects": 0,
     "output_format_json_escape_forward_slashes": 0,
+    # For batches of our size, more threads only cost memory and processor time.
+    "output_format_parallel_formatting": 0,
 }
-_INPUT = {"date_time_input_format": "best_effort", "input_format_json_named_tuples_as_objects": 0}
+_INPUT = {
+    "date_time_input_format": "best_effort",
+    "input_format_json_named_tuples_as_objects": 0,
+    "input_format_parallel_parsing": 0,
+}
 _ENCODER = msgspec.json.Encoder()
 
 

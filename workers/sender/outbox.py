@@ -23,7 +23,7 @@ from core.subscribers.departures import note_departures
 from models.messages import MAX_BATCH_TASKS, Attempt, AttemptBatch, Task
 from workers.sender.work import Chunk
 
-_GATHER_SECONDS = 0.02
+_GATHER_SECONDS = 0.002
 # These are not the push service's doing, so they do not make a launch pause itself.
 _HARMLESS_FAILURES = ("left",)
 
@@ -82,9 +82,9 @@ class Outbox:
             self._has_work.clear()
             pending, self._pending = self._pending, _Pending()
             await outlast_outages(partial(self._store, pending))
-            await self._count(pending)
             for chunk, attempts in pending.attempts.items():
                 self._stored(chunk, len(attempts))
+            await self._count(pending)
 
     async def _store(self, pending: _Pending) -> None:
         if pending.departures:
