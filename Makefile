@@ -20,8 +20,9 @@ install: .venv/.installed web sdk
 demo: install
 	@exec $(BIN)/pushbooster demo
 
+# Each worker has a stack of its own. Most tests wait for one, so three workers fit on two cores.
 test: install lint
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 3 --dist loadfile $(PYTEST_OPTIONS)
 
 lint: .venv/.installed lint-web lint-sdk
 	$(BIN)/ruff check .
