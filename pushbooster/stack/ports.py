@@ -13,15 +13,33 @@ LOOPBACK = "127.0.0.1"
 # choosing it and a process binding it.
 _CANDIDATES = range(20_000, 32_000, 2)
 _handed_out: set[int] = set()
+_reservations: list[socket.socket] = []
 
 
 def free_port() -> int:
-    """A free loopback port whose successor is free too. No two calls in a process give the same one."""
+    """A free loopback port whose successor is free too. No two calls give the same one."""
     while True:
         port = secrets.choice(_CANDIDATES)
-        if _handed_out.isdisjoint((port, port + 1)) and _is_free(port) and _is_free(port + 1):
+        if (
+            _handed_out.isdisjoint((port, port + 1))
+            and _is_free(port)
+            and _is_free(port + 1)
+            and _reserve(port)
+        ):
             _handed_out.update((port, port + 1))
             return port
+
+
+def _reserve(port: int) -> bool:
+    """Holding the UDP port of that number keeps another stack from choosing it before it is listened on."""
+    marker = socket.socket(type=socket.SOCK_DGRAM)
+    try:
+        marker.bind((LOOPBACK, port))
+    except OSError:
+        marker.close()
+        return False
+    _reservations.append(marker)
+    return True
 
 
 def require_free(host: str, port: int) -> None:
