@@ -43,7 +43,8 @@ _STREAMS: dict[str, tuple[Any, Write, int]] = {
 }
 # Each insert makes a part for ClickHouse to merge, so a trickle is gathered for this long.
 _GATHER_SECONDS = 0.4
-# The aggregates may take a twentieth of the time, but are never left for longer than the upper bound.
+# A refresh that is not cheap may take a twentieth of the time, but is never put off past the upper bound.
+_CHEAP_SECONDS = 0.1
 _REST_FACTOR, _MIN_REST_SECONDS, _MAX_REST_SECONDS = 19, 0.5, 6
 
 
@@ -103,5 +104,5 @@ async def _keep_stats_fresh(stores: Stores) -> None:
             # The marks stay, and storing facts matters more than summing them.
             log.exception("refresh_failed")
             await asyncio.sleep(2)
-        rest = (time.monotonic() - started) * _REST_FACTOR
+        rest = (time.monotonic() - started - _CHEAP_SECONDS) * _REST_FACTOR
         await asyncio.sleep(min(max(rest, _MIN_REST_SECONDS), _MAX_REST_SECONDS))

@@ -3,6 +3,7 @@
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer
 
 from core.settings import Settings
+from core.stores import topics
 
 
 def new_producer(settings: Settings) -> AIOKafkaProducer:
@@ -26,7 +27,8 @@ def new_consumer(settings: Settings, group: str | None) -> AIOKafkaConsumer:
         heartbeat_interval_ms=1000,
         # Long enough for a sender to get the answers to the pushes that it has in flight.
         rebalance_timeout_ms=90_000,
-        # Partitions that had data at the last fetch wait for the running one to return.
-        fetch_max_wait_ms=100,
+        # A partition that had data at the last fetch waits for the running one to return. Short waits keep
+        # the broker busy while nothing happens, so only a launch's own path has them.
+        fetch_max_wait_ms=100 if group in (topics.SENDERS, topics.writers_of(topics.RESULTS)) else 500,
         fetch_max_bytes=8 * 2**20,
     )
