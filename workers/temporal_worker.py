@@ -16,6 +16,7 @@ from activities.subscribers import SubscriberActivities
 from core.click_domains.watching import keep_watching
 from core.outgoing.dispatching import keep_dispatching
 from core.schedules.mirroring import keep_mirroring
+from core.schedules.recurring import Wanted, keep_recurring
 from core.service.role import Role
 from core.stores import Stores
 from models.outgoing import OUTGOING_TASK_QUEUE
@@ -29,6 +30,8 @@ from workflows.subscribers import SUBSCRIBER_WORKFLOWS
 log = structlog.get_logger(__name__)
 
 WORKFLOWS = [LaunchWorkflow, *SUBSCRIBER_WORKFLOWS, ScheduleSlotWorkflow, ReprocessingWorkflow]
+# Each says which workflows should be running at an interval.
+RECURRING: list[Wanted] = []
 # Most of them are only waiting: for senders, for a retry, or for a pause to end.
 _CONCURRENT_ACTIVITIES = 1000
 _CONCURRENT_POSTBACKS = 100
@@ -60,7 +63,7 @@ def create_role(stores: Stores) -> Role:
             max_concurrent_activities=_CONCURRENT_POSTBACKS,
         )
         loops = (keep_mirroring(stores), keep_dispatching(stores), keep_watching(stores))
-        await asyncio.gather(worker.run(), forwarder.run(), *loops)
+        await asyncio.gather(worker.run(), forwarder.run(), keep_recurring(stores, RECURRING), *loops)
 
     return Role(needs=("temporal", "postgres", "clickhouse", "kafka", "redis"), run=run)
 

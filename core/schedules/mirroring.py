@@ -40,7 +40,7 @@ _ORPHAN_SWEEP_SECONDS = 60
 # How long after its time a slot may be unsettled before Temporal is taken to have missed it.
 _PATIENCE = timedelta(seconds=5)
 _ROUTINE_CHECK = timedelta(minutes=5)
-_TIMEOUT = timedelta(seconds=5)
+RPC_TIMEOUT = timedelta(seconds=5)
 
 
 def temporal_id(campaign_id: UUID | str) -> str:
@@ -85,24 +85,24 @@ async def remove_orphans(stores: Stores) -> None:
     async with stores.session() as session, session.begin():
         await Context(session, stores.settings).take_turn("mirroring schedules")
         known = {temporal_id(id) for id in await session.exec(select(Schedule.campaign_id))}
-        async for listed in await client.list_schedules(rpc_timeout=_TIMEOUT):
+        async for listed in await client.list_schedules(rpc_timeout=RPC_TIMEOUT):
             action = listed.schedule.action if listed.schedule else None
             is_ours = (
                 listed.id.startswith(_ID_PREFIX) and getattr(action, "workflow", "") == SCHEDULE_WORKFLOW
             )
             handle = client.get_schedule_handle(listed.id)
-            if is_ours and listed.id not in known and await _describe(handle):
-                await handle.delete(rpc_timeout=_TIMEOUT)
+            if is_ours and listed.id not in known and await describe_schedule(handle):
+                await handle.delete(rpc_timeout=RPC_TIMEOUT)
 
 
 async def _mirror(stores: Stores, schedule: Schedule, campaign: Campaign) -> datetime | None:
     """When to look again."""
     client = await stores.temporal()
     handle = client.get_schedule_handle(temporal_id(campaign.id))
-    present, view, now = await _describe(handle), view_of(schedule, campaign.status), utc_now()
+    present, view, now = await describe_schedule(handle), view_of(schedule, campaign.status), utc_now()
     if view.state != "running":
         if present:
-            await handle.delete(rpc_timeout=_TIMEOUT)
+            await handle.delete(rpc_timeout=RPC_TIMEOUT)
         return None
     if present and present.schedule.state.paused:
         await _switch_off(stores, campaign.id)
@@ -110,12 +110,12 @@ async def _mirror(stores: Stores, schedule: Schedule, campaign: Campaign) -> dat
     ahead = _instants_after(view.timing, max(now, schedule.settled_until))
     wanted = _temporal_schedule(campaign, ahead)
     if present is None:
-        await client.create_schedule(handle.id, wanted, rpc_timeout=_TIMEOUT)
+        await client.create_schedule(handle.id, wanted, rpc_timeout=RPC_TIMEOUT)
     elif list(present.info.next_action_times) != ahead:
-        await handle.update(lambda _: temporal.ScheduleUpdate(wanted), rpc_timeout=_TIMEOUT)
+        await handle.update(lambda _: temporal.ScheduleUpdate(wanted), rpc_timeout=RPC_TIMEOUT)
     unsettled = next(slots_after(view.timing, schedule.settled_until)).at
     if unsettled <= now:
-        await handle.trigger(overlap=temporal.ScheduleOverlapPolicy.SKIP, rpc_timeout=_TIMEOUT)
+        await handle.trigger(overlap=temporal.ScheduleOverlapPolicy.SKIP, rpc_timeout=RPC_TIMEOUT)
     return min(max(unsettled, now) + _PATIENCE, now + _ROUTINE_CHECK)
 
 
@@ -128,9 +128,9 @@ async def _switch_off(stores: Stores, campaign_id: UUID) -> None:
                 await save_schedule(Context(session, stores.settings), campaign_id, off)
 
 
-async def _describe(handle: temporal.ScheduleHandle) -> temporal.ScheduleDescription | None:
+async def describe_schedule(handle: temporal.ScheduleHandle) -> temporal.ScheduleDescription | None:
     try:
-        return await handle.describe(rpc_timeout=_TIMEOUT)
+        return await handle.describe(rpc_timeout=RPC_TIMEOUT)
     except RPCError as error:
         if error.status != RPCStatusCode.NOT_FOUND:
             raise
