@@ -24,6 +24,7 @@ from core.stores.consuming import bury, decode_or_bury, reading
 from core.stores.outages import outlast_outages
 from core.subscribers.changes import Change
 from core.subscribers.writing import write_changes
+from core.system.pulse import Pulse
 from models.conversions import Conversion
 from models.messages import AttemptBatch, CustomEvent, FunnelEvent, TrackingEvent
 
@@ -53,7 +54,9 @@ def create_role(stores: Stores) -> Role:
         async with asyncio.TaskGroup() as group:
             for topic, (record_type, write, limit) in _STREAMS.items():
                 group.create_task(_copy(stores, topic, msgspec.json.Decoder(record_type), write, limit))
-            group.create_task(_keep_stats_fresh(stores))
+            pulse = Pulse(stores)
+            group.create_task(pulse.keep_reporting_inserts())
+            group.create_task(_keep_stats_fresh(stores, pulse))
             group.create_task(keep_looking(stores))
 
     return Role(needs=("kafka", "clickhouse", "postgres", "redis"), run=run)
@@ -95,11 +98,12 @@ async def _copy(
                 await asyncio.sleep(started + _GATHER_SECONDS - time.monotonic())
 
 
-async def _keep_stats_fresh(stores: Stores) -> None:
+async def _keep_stats_fresh(stores: Stores, pulse: Pulse) -> None:
     while True:
         started = time.monotonic()
         try:
             await refresh_stats(stores)
+            await pulse.beat()
         except Exception:
             # The marks stay, and storing facts matters more than summing them.
             log.exception("refresh_failed")

@@ -38,7 +38,7 @@ class _Mover:
         self._paused_until: dict[TopicPartition, float] = {}
 
     async def run(self) -> None:
-        group_name = f"{topics.RETRY_MOVERS}.{self._topic}"
+        group_name = topics.movers_of(self._topic)
         async with (
             asyncio.TaskGroup() as group,
             reading(self._stores, group_name, self._topic, self._let_go) as reader,

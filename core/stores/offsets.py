@@ -2,17 +2,15 @@
 
 import asyncio
 
-from aiokafka import TopicPartition
-
 from core.stores import Stores
 from core.stores.publishing import Offsets
-from core.stores.topics import PARTITIONS_AND_RETENTION, writers_of
+from core.stores.topics import partitions_of, writers_of
 
 
 async def end_offsets(stores: Stores, topic: str) -> Offsets:
     """Of the partitions that hold records."""
     reader = await stores.offset_reader()
-    partitions = [TopicPartition(topic, number) for number in range(PARTITIONS_AND_RETENTION[topic][0])]
+    partitions = partitions_of(topic)
     ends, starts = await asyncio.gather(reader.end_offsets(partitions), reader.beginning_offsets(partitions))
     return {partition: end for partition, end in ends.items() if end > starts[partition]}
 

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from aiokafka import TopicPartition
 from aiokafka.admin import AIOKafkaAdminClient, NewTopic
 from aiokafka.errors import TopicAlreadyExistsError, for_code
 
@@ -44,6 +45,21 @@ PARTITIONS_AND_RETENTION = {
 def writers_of(topic: str) -> str:
     """Each topic has a group of its own, so that a backlog in one holds up no other."""
     return f"writers.{topic}"
+
+
+def movers_of(topic: str) -> str:
+    return f"{RETRY_MOVERS}.{topic}"
+
+
+def readers() -> list[tuple[str, str]]:
+    """Each consumer group, with its topic. The writers read every topic that has no other reader."""
+    others = {TASKS: SENDERS, TEST_PUSHES: TEST_SENDERS, **{topic: movers_of(topic) for topic in RETRIES}}
+    read = (topic for topic in PARTITIONS_AND_RETENTION if topic != DEAD_LETTERS)
+    return [(others.get(topic) or writers_of(topic), topic) for topic in read]
+
+
+def partitions_of(topic: str) -> list[TopicPartition]:
+    return [TopicPartition(topic, number) for number in range(PARTITIONS_AND_RETENTION[topic][0])]
 
 
 async def create_topics(admin: AIOKafkaAdminClient) -> None:
