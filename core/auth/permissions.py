@@ -22,6 +22,10 @@ class Permission(StrEnum):
     POSTBACKS_WRITE = "postbacks:write"
     POSTBACKS_REPROCESS = "postbacks:reprocess"
     EXCHANGE_RATES_WRITE = "exchange_rates:write"
+    COSTS_WRITE = "costs:write"
+    PAYOUTS_READ = "payouts:read"
+    PAYOUTS_WRITE = "payouts:write"
+    PUBLISHER_KEYS_MANAGE = "publisher_keys:manage"
     REPORTS_READ = "reports:read"
     SUBSCRIBERS_READ = "subscribers:read"
     SUBSCRIBERS_IMPORT = "subscribers:import"
@@ -44,6 +48,7 @@ _VIEWER = frozenset(
         Permission.LAUNCHES_READ,
         Permission.REPORTS_READ,
         Permission.POSTBACKS_READ,
+        Permission.PAYOUTS_READ,
         Permission.OUTGOING_READ,
         Permission.SETTINGS_READ,
     }
@@ -59,10 +64,18 @@ ROLE_PERMISSIONS: dict[str, frozenset[Permission]] = {
         Permission.LAUNCHES_OPERATE,
         Permission.TRIGGERS_CREATE,
         Permission.POSTBACKS_WRITE,
+        Permission.COSTS_WRITE,
+        Permission.PUBLISHER_KEYS_MANAGE,
         Permission.POSTBACKS_REPROCESS,
         Permission.OUTGOING_WRITE,
         Permission.SUBSCRIBERS_READ,
     },
-    "finance": _VIEWER | {Permission.POSTBACKS_REPROCESS, Permission.EXCHANGE_RATES_WRITE},
+    "finance": _VIEWER
+    | {
+        Permission.POSTBACKS_REPROCESS,
+        Permission.EXCHANGE_RATES_WRITE,
+        Permission.COSTS_WRITE,
+        Permission.PAYOUTS_WRITE,
+    },
     "viewer": _VIEWER,
 }

@@ -4,7 +4,8 @@ from importlib.metadata import version
 from typing import Annotated, Any
 
 from pydantic import Field
-from sqlmodel import select
+from sqlalchemy import ColumnElement, String, func, literal_column
+from sqlmodel import col, select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
 from core.audit.recording import record_audit
@@ -51,6 +52,12 @@ SystemSettingsUpdate = patch_of(SystemSettings)
 async def read_settings(session: AsyncSession) -> StoredSettings:
     rows = await session.exec(select(SystemSetting))
     return StoredSettings.model_validate({row.key: row.value for row in rows})
+
+
+def reporting_currency_in_sql() -> ColumnElement[str]:
+    text = col(SystemSetting.value).op("#>>", return_type=String)(literal_column("'{}'"))
+    stored = select(text).where(SystemSetting.key == "reporting_currency").scalar_subquery()
+    return func.coalesce(stored, StoredSettings().reporting_currency)
 
 
 async def describe_settings(session: AsyncSession, settings: Settings) -> SettingsView:
