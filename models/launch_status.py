@@ -7,3 +7,5 @@ LaunchStatus = Literal[
     "completed", "cancelled", "failed",
 ]  # fmt: skip
 ENDED_STATUSES = ("completed", "cancelled", "failed")
+# While a launch may still make first attempts.
+BUSY_STATUSES = ("pending", "snapshotting", "sending", "paused", "cancelling")

@@ -8,6 +8,9 @@ from sqlmodel import Field
 
 from models.base import TIMESTAMP, Record
 
+# The kind of a launch that is not narrowed.
+BROADCAST = "broadcast"
+
 
 class Launch(Record, table=True):
     __tablename__ = "launches"
@@ -23,6 +26,10 @@ class Launch(Record, table=True):
     segments: dict[str, Any] = Field(default_factory=dict, sa_type=JSONB)
     # When set, only the subscribers in these time zones are reached.
     zones: list[str] | None = Field(default=None, sa_type=JSONB)
+    # These three come from a `core.launches.narrowing.Narrowing`.
+    kind: str = BROADCAST
+    narrowing: dict[str, Any] | None = Field(default=None, sa_type=JSONB)
+    routine: bool = Field(default=False, index=True)
     idempotency_key: str | None = Field(default=None, unique=True)
     snapshot_id: UUID | None = None
     audience_total: int | None = None

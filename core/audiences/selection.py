@@ -14,8 +14,8 @@ from core.audiences.sql import Condition
 from core.errors import Invalid
 from core.subscribers.zones import all_zones
 from models.base import utc_now
-from models.launch_status import ENDED_STATUSES
-from models.launches import Launch
+from models.launch_status import BUSY_STATUSES
+from models.launches import BROADCAST, Launch
 from models.publishers import Publisher
 from models.segments import Segment
 from models.sources import Source
@@ -90,7 +90,8 @@ async def _in_no_other_launch(session: AsyncSession, launch: Launch) -> Conditio
     others = select(Launch.number).where(
         Launch.campaign_id == launch.campaign_id,
         Launch.id != launch.id,
-        col(Launch.status).not_in((*ENDED_STATUSES, "retrying")),
+        Launch.kind == BROADCAST,
+        col(Launch.status).in_(BUSY_STATUSES),
     )
     theirs = "SELECT subscriber_id FROM campaign_audience WHERE launch IN {others:Array(UInt32)}"
     return Condition(f"subscriber_id NOT IN ({theirs})", {"others": list(await session.exec(others))})

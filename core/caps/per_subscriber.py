@@ -1,12 +1,13 @@
 """A campaign's own caps per subscriber.
 
-The snapshot applies them. That is exact because a launch pushes a subscriber once, and the campaign's
-next launch to that subscriber cannot start until every first attempt of this one is in ClickHouse.
+The snapshot applies them. That is exact because a launch pushes a subscriber once, a campaign's snapshots
+are taken one at a time, and a place in a launch that is still sending counts as a push.
 """
 
 from datetime import datetime
+from uuid import UUID
 
-from sqlmodel import func, select
+from sqlmodel import col, func, select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
 from ch_schema.rows import WAS_TRIED
@@ -14,27 +15,41 @@ from core.audiences.sql import Condition
 from core.campaigns.resource import CampaignView
 from core.caps.clock import local_time
 from core.system.settings import SystemSettings
+from models.launch_status import BUSY_STATUSES
 from models.launches import Launch
 
 
 async def under_frequency_caps(
-    session: AsyncSession, campaign: CampaignView, settings: SystemSettings, now: datetime
+    session: AsyncSession,
+    campaign: CampaignView,
+    settings: SystemSettings,
+    now: datetime,
+    launch_id: UUID | None = None,
 ) -> Condition:
     today = local_time(campaign.timezone or settings.default_timezone, int(now.timestamp())).day_start
     periods = [(campaign.frequency_caps.total, 0), (campaign.frequency_caps.daily, today)]
-    clauses = [
-        f"""subscriber_id NOT IN (
-            SELECT subscriber_id FROM push_attempts FINAL
-            PREWHERE launch >= {{first_launch:UInt32}} AND campaign_id = {{capped_campaign:UUID}}
-            WHERE at >= toDateTime({since:d}) AND {WAS_TRIED}
-            GROUP BY subscriber_id HAVING count() >= {cap:d}
-        )"""
-        for cap, since in periods
-        if cap
-    ]
-    if not clauses:
+    if not any(cap for cap, _ in periods):
         return Condition()
     first = await session.scalar(select(func.min(Launch.number)).where(Launch.campaign_id == campaign.id))
     if first is None:
         return Condition()
-    return Condition(" AND ".join(clauses), {"first_launch": first, "capped_campaign": campaign.id})
+    others = select(Launch.number).where(Launch.campaign_id == campaign.id, Launch.id != launch_id)
+    busy = list(await session.exec(others.where(col(Launch.status).in_(BUSY_STATUSES))))
+    # A busy launch's recipient can be in both tables. Plain counting takes less memory.
+    pushes = "uniqExact(launch)" if busy else "count()"
+    clauses = [
+        f"""subscriber_id NOT IN (
+            SELECT subscriber_id FROM (
+                SELECT subscriber_id, launch FROM push_attempts FINAL
+                PREWHERE launch >= {{first_launch:UInt32}} AND campaign_id = {{capped_campaign:UUID}}
+                WHERE at >= toDateTime({since:d}) AND {WAS_TRIED}
+                UNION ALL
+                SELECT subscriber_id, launch FROM campaign_audience WHERE launch IN {{busy:Array(UInt32)}}
+            )
+            GROUP BY subscriber_id HAVING {pushes} >= {cap:d}
+        )"""
+        for cap, since in periods
+        if cap
+    ]
+    parameters = {"first_launch": first, "capped_campaign": campaign.id, "busy": busy}
+    return Condition(" AND ".join(clauses), parameters)

@@ -15,12 +15,13 @@ from sqlmodel.ext.asyncio.session import AsyncSession
 
 from core.errors import NotFound
 from core.launches.live_state import LiveState
+from core.launches.narrowings import narrowing_of
 from core.launches.snapshot import drop_snapshots
 from core.reports.query import ReportQuery
 from core.reports.rollup import refresh_stats
 from core.reports.running import run_report
 from core.reports.vocabulary import Metrics
-from core.resources.fields import RecordView
+from core.resources.fields import Line, RecordView
 from core.resources.listing import Expression, Filters, Listing, any_of, name_of
 from core.stores import Stores
 from core.stores.outages import is_outage
@@ -35,6 +36,8 @@ class LaunchView(RecordView):
     number: int
     campaign_id: UUID
     campaign_name: str
+    kind: str = Field(description="`broadcast`, or how the audience was narrowed.")
+    routine: bool = Field(description="Of a kind that is launched many times a day.")
     status: LaunchStatus
     status_reason: str
     audience_total: int | None
@@ -50,6 +53,8 @@ class LaunchDetail(LaunchView):
 class LaunchFilters(Filters):
     status: list[LaunchStatus] = any_of()
     campaign_id: list[UUID] = any_of()
+    kind: list[Line] = any_of()
+    routine: list[bool] = Field([False], max_length=2, description="Give both values to list every launch.")
 
 
 class Launches(Listing[LaunchView]):
@@ -68,7 +73,8 @@ LAUNCHES = Launches()
 
 async def unended_launches(session: AsyncSession) -> list[LaunchView]:
     running = [status for status in get_args(LaunchStatus) if status not in ENDED_STATUSES]
-    return (await LAUNCHES.page(session, LAUNCHES.query(status=running, limit=500))).items
+    query = LAUNCHES.query(status=running, routine=[False, True], limit=500)
+    return (await LAUNCHES.page(session, query)).items
 
 
 async def find_launch(session: AsyncSession, reference: str) -> UUID:
@@ -107,6 +113,10 @@ async def record_status(stores: Stores, id: UUID, status: Status) -> None:
 
 async def finish_launch(stores: Stores, id: UUID, number: int, status: Status) -> None:
     """The report is complete by the time the launch shows as ended."""
+    async with stores.session() as session:
+        launch = await session.get(Launch, id)
+    if launch and (narrowing := narrowing_of(launch)):
+        await narrowing.launch_ended(stores, launch)
     await refresh_stats(stores)
     await record_status(stores, id, status)
     await LiveState(stores.redis, number).close()

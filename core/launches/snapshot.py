@@ -3,15 +3,13 @@
 from itertools import pairwise
 from uuid import UUID, uuid4
 
-from sqlalchemy import update
-from sqlmodel import col
-
 from core.audiences.selection import launch_condition
 from core.audiences.sql import Condition
 from core.caps.per_subscriber import under_frequency_caps
 from core.caps.rebuilding import ensure_counters
 from core.delivery.catalog import load_campaign
 from core.launches.live_state import LiveState
+from core.launches.narrowings import narrowing_of
 from core.resources.context import Context
 from core.stores import Stores, clickhouse, topics
 from core.stores.offsets import wait_until_written
@@ -47,28 +45,32 @@ async def take_snapshot(stores: Stores, launch_id: UUID) -> Audience | None:
         if launch.snapshot_id:
             return await _audience(stores, launch, launch.snapshot_id)
         entry, settings = await load_campaign(session, str(launch.campaign_id)), await read_settings(session)
-        condition = await launch_condition(session, launch, entry.campaign.publisher_id)
-        condition &= await under_frequency_caps(session, entry.campaign, settings, utc_now())
     # Whoever was told that they are subscribed before the launch began is in it.
     await wait_until_written(stores, topics.SUBSCRIBER_CHANGES)
-    snapshot_id = uuid4()
-    await _fill(stores, launch.number, snapshot_id, condition)
-    audience = await _audience(stores, launch, snapshot_id)
     await ensure_counters(stores, entry, settings)
-    shares = dict.fromkeys((stream.service for stream in audience.streams), 0.0)
-    for stream in audience.streams:
-        shares[stream.service] += (stream.end - stream.start) / audience.snapshot.total
-    await LiveState(stores.redis, launch.number).open(shares)
-    first = update(Launch).where(col(Launch.id) == launch_id, col(Launch.snapshot_id).is_(None))
-    async with stores.postgres.begin() as connection:
-        values = {
-            "snapshot_id": snapshot_id,
-            "audience_total": audience.snapshot.total,
-            "started_at": utc_now(),
-        }
-        stored = await connection.execute(first.values(values))
-    # An earlier attempt that was given up for dead may have finished after all.
-    return audience if stored.rowcount else await take_snapshot(stores, launch_id)
+    async with stores.session() as session, session.begin():
+        # If this lock is lost, so is the transaction, and nothing is sent from the snapshot.
+        await Context(session, stores.settings).take_turn(f"snapshots of {launch.campaign_id}")
+        launch = await session.get_one(Launch, launch_id)
+        # An earlier attempt that was given up for dead may have finished after all.
+        if launch.snapshot_id:
+            return await _audience(stores, launch, launch.snapshot_id)
+        condition = await launch_condition(session, launch, entry.campaign.publisher_id)
+        condition &= await under_frequency_caps(session, entry.campaign, settings, utc_now(), launch_id)
+        if narrowing := narrowing_of(launch):
+            condition &= await narrowing.condition(stores, session, launch)
+        snapshot_id = uuid4()
+        await _fill(stores, launch.number, snapshot_id, condition)
+        if narrowing:
+            await narrowing.snapshot_taken(stores, launch, snapshot_id)
+        audience = await _audience(stores, launch, snapshot_id)
+        shares = dict.fromkeys((stream.service for stream in audience.streams), 0.0)
+        for stream in audience.streams:
+            shares[stream.service] += (stream.end - stream.start) / audience.snapshot.total
+        await LiveState(stores.redis, launch.number).open(shares)
+        launch.snapshot_id, launch.audience_total = snapshot_id, audience.snapshot.total
+        launch.started_at = utc_now()
+    return audience
 
 
 async def drop_snapshots(stores: Stores, number: int) -> None:

@@ -12,12 +12,13 @@ from core.delivery.catalog import CampaignEntry, load_campaign
 from core.delivery.rotation import Rotation
 from core.errors import Conflict
 from core.launches.control import label_of, needing_temporal, start_workflow
+from core.launches.narrowing import Narrowing
 from core.launches.resource import LAUNCHES
 from core.resources.context import Context
 from core.stores import Stores
 from models.base import utc_now
-from models.launch_status import ENDED_STATUSES
-from models.launches import Launch
+from models.launch_status import BUSY_STATUSES
+from models.launches import BROADCAST, Launch
 
 
 async def start_launch(
@@ -26,10 +27,12 @@ async def start_launch(
     campaign_id: UUID,
     idempotency_key: str | None = None,
     zones: list[str] | None = None,
+    narrowing: Narrowing | None = None,
 ) -> UUID:
     """The workflow starts inside the transaction, so no launch is ever stored without one.
 
-    With `zones`, only the subscribers in those time zones are reached.
+    With `zones`, only the subscribers in those time zones are reached. With `narrowing`, only those that
+    it admits are, and the launch neither waits for the campaign's others nor holds them up.
     """
     session = context.session
     [campaign] = await CAMPAIGNS.lock(context, [campaign_id])
@@ -37,32 +40,42 @@ async def start_launch(
     if key and (earlier := await session.scalar(select(Launch.id).where(Launch.idempotency_key == key))):
         return earlier
     entry = await load_campaign(session, str(campaign_id))
-    await require_launchable(session, entry, zones)
+    if narrowing:
+        require_sendable(entry)
+    else:
+        await require_launchable(session, entry, zones)
     segments = await freeze_segments(session, entry.campaign.filters)
     await CAMPAIGNS.change(context, campaign, {"status": "active"})
     launch = Launch(
         campaign_id=campaign_id, filters=campaign.filters, segments=segments, zones=zones, idempotency_key=key
     )
+    if narrowing:
+        launch.kind, launch.routine = narrowing.kind, narrowing.routine
+        launch.narrowing = narrowing.model_dump(mode="json")
     await context.take_turn(f"launch {launch.id}")
     session.add(launch)
     view = await LAUNCHES.get(session, launch.id)
-    record_audit(context, "start", "launch", view.id, label_of(view), after=view)
+    if not launch.routine:
+        record_audit(context, "start", "launch", view.id, label_of(view), after=view)
     with needing_temporal("Nothing was launched."):
         await start_workflow(stores, view)
     return view.id
 
 
-async def require_launchable(
-    session: AsyncSession, entry: CampaignEntry, zones: list[str] | None = None
-) -> None:
+def require_sendable(entry: CampaignEntry) -> None:
     campaign = entry.campaign
     if campaign.status not in ("draft", "active"):
         raise Conflict(f"This campaign is {campaign.status}. Make it active first.", code="campaign_inactive")
     if not Rotation(entry.creatives.values(), utc_now()):
         raise Conflict("This campaign has no creative that is active now.", code="no_active_creative")
-    busy = col(Launch.status).not_in((*ENDED_STATUSES, "retrying"))
-    for other in await session.exec(select(Launch).where(Launch.campaign_id == campaign.id, busy)):
-        # Frequency caps are exact only while no two launches make first attempts to the same subscriber.
+
+
+async def require_launchable(
+    session: AsyncSession, entry: CampaignEntry, zones: list[str] | None = None
+) -> None:
+    require_sendable(entry)
+    others = select(Launch).filter_by(campaign_id=entry.campaign.id, kind=BROADCAST)
+    for other in await session.exec(others.where(col(Launch.status).in_(BUSY_STATUSES))):
         if zones is None or other.zones is None or not set(zones).isdisjoint(other.zones):
             message = (
                 f"Launch #{other.number} of this campaign is {other.status}. Let it finish, or cancel it."

@@ -1,0 +1,12 @@
+"""Every kind of narrowing. Their modules must not import those that start or describe launches."""
+
+from core.launches.narrowing import Narrowing
+from models.launches import Launch
+
+KINDS: list[type[Narrowing]] = []
+
+
+def narrowing_of(launch: Launch) -> Narrowing | None:
+    if launch.narrowing is None:
+        return None
+    return {it.kind: it for it in KINDS}[launch.kind].model_validate(launch.narrowing)
