@@ -69,7 +69,7 @@ class Console:
     async def sign_in_as_admin(self):
         async with Stores(self.stack.settings) as stores:
             await self.page.goto(await issue_sign_in_link(stores))
-        await expect(self.page.get_by_role("heading", name="Dashboard")).to_be_visible()
+        await expect(self.page.get_by_role("heading", name="Cockpit")).to_be_visible()
 
     async def sign_in_as(self, role, email):
         async with Stores(self.stack.settings) as stores, stores.session() as session, session.begin():

@@ -35,7 +35,7 @@ async def test_a_link_signs_in_once_and_leaves_no_token_in_the_address_or_storag
     link = await issue_sign_in_link(stores)
     first, second = await new_console(stack), await new_console(stack)
     await first.open(link)
-    await heading(first, "Dashboard").to_be_visible()
+    await heading(first, "Cockpit").to_be_visible()
     assert first.page.url == f"{stack.admin_url}/"
     assert "eyJ" not in await first.page.evaluate(
         "JSON.stringify([localStorage, sessionStorage, document.cookie])"

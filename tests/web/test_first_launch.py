@@ -85,7 +85,7 @@ async def test_an_operator_sets_up_launches_pauses_from_a_phone_resumes_and_read
         await eventually(
             lambda: api.get("/reports"), lambda got: got.json()["totals"]["subscribed"] == SUBSCRIBERS
         )
-        await console.link("Dashboard").click()
+        await console.link("Cockpit").click()
         await expect(guide.get_by_role("img", name="Done")).to_have_count(2)
         await create_campaign(console)
 

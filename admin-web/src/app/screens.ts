@@ -25,7 +25,8 @@ import { lazy, type ComponentType } from "react";
 import { matchPath } from "react-router";
 import type { Permission } from "@/api/session";
 
-export const GROUPS = ["Overview", "Advertising", "Conversions", "Audience", "System"] as const;
+// prettier-ignore
+export const GROUPS = ["Overview", "Advertising", "Audience", "Money", "Conversions", "Ad supply", "Automation", "Operations", "System"] as const;
 
 interface Entry {
   group: (typeof GROUPS)[number];
@@ -43,7 +44,7 @@ function screen(path: string, permission: Permission, load: Load, entry?: Entry)
 
 // prettier-ignore
 export const SCREENS = [
-  screen("/", "reports:read", () => import("@/features/dashboard/page"), { group: "Overview", title: "Dashboard", icon: LayoutDashboard, key: "d" }),
+  screen("/", "reports:read", () => import("@/features/dashboard/page"), { group: "Overview", title: "Cockpit", icon: LayoutDashboard, key: "d" }),
   screen("/reports", "reports:read", () => import("@/features/reports/page"), { group: "Overview", title: "Reports", icon: ChartColumn, key: "r" }),
   screen("/campaigns", "campaigns:read", () => import("@/features/campaigns/list-page"), { group: "Advertising", title: "Campaigns", icon: Megaphone, key: "c" }),
   screen("/campaigns/:id/:tab?", "campaigns:read", () => import("@/features/campaigns/workspace-page")),
@@ -55,7 +56,7 @@ export const SCREENS = [
   screen("/postback-configs/:id/:tab?", "postbacks:read", () => import("@/features/postback-configs/detail-page")),
   screen("/outgoing", "outgoing:read", () => import("@/features/outgoing/page"), { group: "Conversions", title: "Outgoing postbacks", icon: Send }),
   screen("/outgoing/:tab", "outgoing:read", () => import("@/features/outgoing/page")),
-  screen("/exchange-rates", "reports:read", () => import("@/features/currencies/page"), { group: "Conversions", title: "Exchange rates", icon: Coins }),
+  screen("/exchange-rates", "reports:read", () => import("@/features/currencies/page"), { group: "Money", title: "Exchange rates", icon: Coins }),
   screen("/sources", "sources:read", () => import("@/features/sources/list-page"), { group: "Audience", title: "Sources", icon: Globe, key: "s" }),
   screen("/sources/:id/:tab?", "sources:read", () => import("@/features/sources/detail-page")),
   screen("/publishers", "publishers:read", () => import("@/features/publishers/list-page"), { group: "Audience", title: "Publishers", icon: Building2, key: "p" }),

@@ -71,7 +71,7 @@ export function Shell() {
 
 function Screens() {
   const can = useCan();
-  const home = <ButtonLink to="/">Go to the dashboard</ButtonLink>;
+  const home = <ButtonLink to="/">Go to the cockpit</ButtonLink>;
   const forbidden = (
     <Page title="Not allowed">
       <Empty icon={Lock} title="Your role cannot open this screen" action={home}>

@@ -1,14 +1,14 @@
 import { Keyboard, LogOut, Monitor, Moon, Search, Sun } from "lucide-react";
-import { Link, NavLink } from "react-router";
+import { Link } from "react-router";
 import { signOut, useCan, useSession } from "@/api/session";
 import { useSettings } from "@/api/settings";
 import { humanize } from "@/kit/format";
 import { THEMES, usePreferences } from "@/kit/preferences";
 import { Badge, Kbd } from "@/kit/ui/badge";
 import { Button, IconButton } from "@/kit/ui/button";
-import { cn } from "@/kit/ui/cn";
 import { toastError } from "@/kit/ui/toasts";
-import { destinations, GROUPS, preloadScreen } from "./screens";
+import { NavGroup } from "./nav-group";
+import { destinations, GROUPS } from "./screens";
 import type { Overlay } from "./shell";
 
 const THEME_ICONS = { system: Monitor, light: Sun, dark: Moon };
@@ -48,28 +48,12 @@ export function Sidebar({ show }: { show: (overlay?: Overlay) => void }) {
       </div>
       <nav aria-label="Main" className="flex-1 overflow-y-auto px-2 pb-2">
         {GROUPS.map((group) => (
-          <div key={group} className="not-has-[a]:hidden">
-            <p className="text-muted-foreground px-2 pt-3.5 pb-1 text-xs">{group}</p>
-            {allowed
-              .filter((one) => one.group === group)
-              .map(({ path, title, icon: Icon }) => (
-                <NavLink
-                  key={path}
-                  to={path}
-                  onClick={() => show()}
-                  onPointerEnter={() => preloadScreen(path)}
-                  className={({ isActive }) =>
-                    cn(
-                      "flex h-10 items-center gap-2.5 rounded-md px-2 font-medium -outline-offset-2 lg:h-7.5",
-                      isActive ? "bg-accent text-link" : "hover:bg-muted *:text-muted-foreground",
-                    )
-                  }
-                >
-                  <Icon />
-                  {title}
-                </NavLink>
-              ))}
-          </div>
+          <NavGroup
+            key={group}
+            group={group}
+            entries={allowed.filter((one) => one.group === group)}
+            onGo={() => show()}
+          />
         ))}
       </nav>
       <div className="border-t py-2 pr-2 pl-4">

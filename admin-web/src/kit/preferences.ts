@@ -12,6 +12,8 @@ interface Preferences {
   reportChart: boolean;
   /** By table, the columns last chosen. */
   columns: Record<string, string[] | undefined>;
+  /** The navigation's groups that the user has opened or folded. */
+  openGroups?: Record<string, boolean>;
 }
 
 export const usePreferences = create<Preferences>()(

@@ -15,7 +15,7 @@ export default function DashboardPage() {
   });
   const neverLaunched = launches.data?.total === 0;
   return (
-    <Page title="Dashboard" actions={<RangePicker />}>
+    <Page title="Cockpit" actions={<RangePicker />}>
       {neverLaunched ? <SetupGuide /> : <RunningLaunches most={4} />}
       <div className="grid grid-cols-1 gap-3 xl:grid-cols-3">
         <Trends
