@@ -2,6 +2,7 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
+from sqlalchemy import UniqueConstraint
 from sqlalchemy.dialects.postgresql import JSONB
 from sqlmodel import Field
 
@@ -29,14 +30,18 @@ class Campaign(Record, table=True):
     quiet_hours: dict[str, Any] | None = Field(default=None, sa_type=JSONB)
     rate_per_second: int = 0
     spread_seconds: int = 0
+    creative_selection_mode: str = "weighted_random"
+    # A `core.rotation.settings.RotationSettings`.
+    rotation: dict[str, Any] = Field(default_factory=dict, sa_type=JSONB)
 
 
 class Creative(Record, table=True):
     __tablename__ = "creatives"
+    __table_args__ = (UniqueConstraint("campaign_id", "provider_name", "external_id"),)
 
     campaign_id: UUID = Field(foreign_key="campaigns.id", index=True)
     name: str
-    # active, paused or archived.
+    # active, paused or archived. It is the operator's, and no sync changes it.
     status: str = Field(default="active")
     title: str
     body: str = ""
@@ -52,3 +57,29 @@ class Creative(Record, table=True):
     daily_cap: int = 0
     valid_from: datetime | None = Field(default=None, sa_type=TIMESTAMP)
     valid_to: datetime | None = Field(default=None, sa_type=TIMESTAMP)
+    priority: int = 0
+    daily_cap_per_subscription: int = 0
+    total_cap_per_subscription: int = 0
+    # A `core.creatives.targeting.Targeting`.
+    targeting_overrides: dict[str, Any] = Field(default_factory=dict, sa_type=JSONB)
+    # Each is a `core.creatives.texts.Variant`.
+    variants: list[dict[str, Any]] = Field(default_factory=list, sa_type=JSONB)
+    # Why the compliance rules keep it from being shown. Kept current whenever it or a rule changes.
+    compliance_problem: str = ""
+
+    # manual or provider_api. The rest is for the latter.
+    source_type: str = "manual"
+    provider_config_id: UUID | None = Field(default=None, index=True)
+    provider_name: str | None = None
+    external_id: str | None = None
+    # ok, invalid, inactive (the provider says so) or retired (the provider no longer lists it).
+    sync_status: str = "ok"
+    sync_problem: str = ""
+    provider_status: str = ""
+    raw_provider_payload: Any = Field(default=None, sa_type=JSONB)
+    # What the provider last gave for each field, so that an override can be undone.
+    provider_values: dict[str, Any] = Field(default_factory=dict, sa_type=JSONB)
+    overridden_fields: list[str] = Field(default_factory=list, sa_type=JSONB)
+    provider_updated_at: datetime | None = Field(default=None, sa_type=TIMESTAMP)
+    last_synced_at: datetime | None = Field(default=None, sa_type=TIMESTAMP)
+    missing_since: datetime | None = Field(default=None, sa_type=TIMESTAMP)

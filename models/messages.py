@@ -16,7 +16,8 @@ MAX_ATTEMPTS = 250
 Id = Annotated[str, Meta(min_length=36, max_length=36)]
 
 Outcome = Literal["success", "gone", "fail", "retry", "unknown", "skipped"]
-TrackingKind = Literal["resolved", "impression", "click", "close", "fallback"]
+# `resolved` and `withheld` are the payload API's decisions.
+TrackingKind = Literal["resolved", "withheld", "impression", "click", "bot_click", "close", "fallback"]
 FunnelStep = Literal["visit", "unsupported", "prompt_shown", "accepted", "denied"]
 SubscriberEventKind = Literal[
     "subscribed", "resubscribed", "moved", "updated", "unsubscribed", "invalidated", "replaced"
@@ -110,6 +111,8 @@ class TrackingEvent(Struct, array_like=True, gc=False):
     creative_id: str
     subscriber_id: str
     profile: Profile
+    # Why the payload API decided so, or why the click is a bot's.
+    reason: str = ""
 
 
 class SubscriberEvent(Struct, array_like=True, gc=False):

@@ -6,9 +6,10 @@ from api.admin.dependencies import requires
 from api.browser_calls import allow_any_site, json_body, read_json
 from core.auth.permissions import Permission
 from core.delivery import triggers
+from core.delivery.ads import Caller
 from core.delivery.payloads import Notification, Payload, PayloadResolver, TriggerRequest
 from core.delivery.triggers import TriggerCreate, TriggerView
-from core.service.requests import StoresDep
+from core.service.requests import StoresDep, address_of
 from core.service.role import Role
 from core.sources import trial_pushes
 from core.stores import Stores
@@ -31,7 +32,8 @@ async def resolve_payload(request: Request) -> Response:
     if trigger_id.startswith(trial_pushes.TRIGGER_PREFIX):
         payload = await trial_pushes.trial_notification(request.app.state.stores, trigger_id)
     else:
-        payload = await resolver.resolve(trigger_id)
+        caller = Caller(address_of(request), request.headers.get("user-agent", ""))
+        payload = await resolver.resolve(trigger_id, caller)
     if payload is None:
         return Response(status_code=204)
     return Response(payload.model_dump_json(), media_type="application/json")

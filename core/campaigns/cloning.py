@@ -7,6 +7,7 @@ from core.campaigns.creatives import CREATIVES, CreativeCreate
 from core.campaigns.resource import CAMPAIGNS, CampaignCreate, CampaignView
 from core.resources.context import Context
 from core.resources.fields import Input, Name, omittable
+from core.rotation.settings import CHOSEN_CREATIVES
 from core.schedules.resource import ScheduleInput, get_schedule, save_schedule
 from models.base import Record
 from models.campaigns import Creative
@@ -19,13 +20,20 @@ class CampaignClone(Input):
 
 
 async def clone_campaign(context: Context, id: UUID, name: str | None = None) -> CampaignView:
-    """A draft with the same settings, the creatives that are not archived, and the schedule switched off."""
+    """A draft with the same settings, the creatives that could be shown, and the schedule switched off."""
     [original] = await CAMPAIGNS.lock(context, [id])
-    settings = _copy(original, CampaignCreate, name=name or f"{original.name[:190]} (copy)", status="draft")
+    name = name or f"{original.name[:190]} (copy)"
+    settings = _copy(original, CampaignCreate, name=name, status="draft", rotation={})
     clone = await CAMPAIGNS.create(context, settings, "clone")
     creatives = select(Creative).where(Creative.campaign_id == id, Creative.status != "archived")
-    for creative in (await context.session.exec(creatives.order_by(col(Creative.created_at)))).all():
-        await CREATIVES.create(context, _copy(creative, CreativeCreate, campaign_id=clone.id), "clone")
+    usable = creatives.filter_by(sync_status="ok", compliance_problem="")
+    copies = {}
+    for creative in (await context.session.exec(usable.order_by(col(Creative.created_at)))).all():
+        copy = await CREATIVES.create(context, _copy(creative, CreativeCreate, campaign_id=clone.id), "clone")
+        copies[str(creative.id)] = str(copy.id)
+    chosen = {key: copies.get(original.rotation.get(key, "")) for key in CHOSEN_CREATIVES}
+    [record] = await CAMPAIGNS.lock(context, [clone.id])
+    await CAMPAIGNS.change(context, record, {"rotation": original.rotation | chosen}, "clone")
     if schedule := await get_schedule(context.session, id):
         await save_schedule(context, clone.id, ScheduleInput(timing=schedule.timing, enabled=False))
     return await CAMPAIGNS.get(context.session, clone.id)

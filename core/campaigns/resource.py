@@ -15,6 +15,7 @@ from core.resources.fields import Input, Name, RecordView, Text, TimeZone, patch
 from core.resources.listing import Expression, Filters, any_of, count_of, name_of, table_of
 from core.resources.references import describe_rows, require_existing
 from core.resources.resource import Resource
+from core.rotation.settings import RotationSettings, SelectionMode, check_rotation
 from models.base import utc_now
 from models.campaigns import Campaign, Creative
 from models.launch_status import ENDED_STATUSES
@@ -44,6 +45,8 @@ class CampaignCreate(Input):
     quiet_hours: QuietHours | None = None
     rate_per_second: int = Field(0, ge=0, le=1_000_000, description="Hold a launch to this. 0 is unlimited.")
     spread_seconds: int = Field(0, ge=0, le=7 * 86_400, description="Spread a launch evenly over this long.")
+    creative_selection_mode: SelectionMode = "weighted_random"
+    rotation: RotationSettings = Field(default_factory=RotationSettings, description="Replaced as a whole.")
 
 
 class CampaignView(RecordView):
@@ -61,6 +64,8 @@ class CampaignView(RecordView):
     quiet_hours: QuietHours | None
     rate_per_second: int
     spread_seconds: int
+    creative_selection_mode: SelectionMode
+    rotation: RotationSettings
     creative_count: int = Field(description="Creatives that are not archived.")
 
 
@@ -90,6 +95,8 @@ class Campaigns(Resource[Campaign, CampaignView]):
     async def check(self, context: Context, record: Campaign, previous: Mapping[str, Any]) -> None:
         if "filters" in previous:
             await check_filters(context.session, AudienceFilters.model_validate(record.filters))
+        if "rotation" in previous or "creative_selection_mode" in previous:
+            await check_rotation(context.session, record)
         if "caps" in previous:
             capped = list(Caps.model_validate(record.caps).publishers)
             await require_existing(context.session, table_of(Publisher), capped, "caps.publishers")

@@ -8,10 +8,10 @@ from typing import Generic, TypeVar
 from uuid import UUID
 
 from pydantic import BaseModel, TypeAdapter
-from sqlmodel import col, select
+from sqlmodel import select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
-from core.campaigns.creatives import CreativeView
+from core.campaigns.creatives import CREATIVES, CreativeView
 from core.campaigns.resource import CAMPAIGNS, CampaignView
 from core.click_domains.routing import ClickRouting, load_routing
 from core.errors import NotFound
@@ -20,7 +20,6 @@ from core.stores import Stores
 from core.stores.optional_redis import unless_away
 from core.stores.outages import is_outage
 from core.system.settings import StoredSettings, read_settings
-from models.campaigns import Creative
 from models.publishers import Publisher
 from models.sources import Source
 from models.vapid_keys import VapidKey
@@ -36,6 +35,11 @@ _MAX_ENTRIES = 20_000
 class CampaignEntry(BaseModel):
     campaign: CampaignView
     creatives: dict[str, CreativeView]
+
+    @property
+    def asks_bidders(self) -> bool:
+        """Such a campaign needs no creative of its own: an auction comes first, at display time."""
+        return False
 
 
 class SourceEntry(BaseModel):
@@ -125,11 +129,7 @@ class Catalog:
 
 async def load_campaign(session: AsyncSession, id: str) -> CampaignEntry:
     campaign = await CAMPAIGNS.get(session, UUID(id))
-    rows = select(Creative).where(Creative.campaign_id == campaign.id)
-    creatives = {
-        str(row.id): CreativeView.model_validate({**row.model_dump(), "campaign_name": campaign.name})
-        for row in await session.exec(rows.order_by(col(Creative.created_at), col(Creative.id)))
-    }
+    creatives = {str(creative.id): creative for creative in await CREATIVES.of_campaign(session, campaign.id)}
     return CampaignEntry(campaign=campaign, creatives=creatives)
 
 

@@ -9,7 +9,8 @@ from pydantic import BaseModel, Field
 
 from core.campaigns.creatives import CreativeView
 from core.delivery import decisions
-from core.delivery.catalog import Catalog
+from core.delivery.ads import Ad, Auction, Caller, ad_of
+from core.delivery.catalog import CampaignEntry, Catalog
 from core.delivery.identity import Delivery, identity_of
 from core.delivery.rotation import Rotation
 from core.errors import NotFound
@@ -20,6 +21,7 @@ from core.stores.optional_redis import unless_away
 from core.stores.outages import is_outage
 from core.stores.publishing import publish_for_caller
 from models.base import utc_now
+from models.messages import TrackingKind
 
 _MAX_UNSTORED_EVENTS = 10_000
 
@@ -57,30 +59,35 @@ class Payload(Notification):
 class PayloadResolver:
     """Answers while Redis or the broker is away: a push that shows nothing can cost the subscription."""
 
-    def __init__(self, stores: Stores) -> None:
-        self._stores = stores
+    def __init__(self, stores: Stores, auction: Auction | None = None) -> None:
+        self._stores, self._auction = stores, auction
         self._catalog = Catalog(stores)
         self._identity = identity_of(stores.settings.identity_key)
         self._storing: set[asyncio.Task[None]] = set()
 
-    async def resolve(self, trigger_id: str) -> Payload | None:
+    async def resolve(self, trigger_id: str, caller: Caller) -> Payload | None:
         now = utc_now()
         delivery = self._identity.open_trigger(trigger_id)
         if delivery is None or delivery.expires_at < now.timestamp():
             PAYLOAD_DECISIONS.labels("expired" if delivery else "not_found").inc()
+            if delivery:
+                self._record(delivery, "withheld", "expired", now)
             raise NotFound("This trigger is unknown or has expired.", code="unknown_trigger")
-        creative, reason = await self._decide(delivery, now)
+        ad, reason = await self._decide(delivery, caller, now)
         PAYLOAD_DECISIONS.labels(reason).inc()
-        if creative is None:
+        if ad is None:
+            self._record(delivery, "withheld", reason, now)
             return None
-        delivery = msgspec.structs.replace(delivery, creative_id=str(creative.id))
+        delivery = msgspec.structs.replace(delivery, creative_id=ad.creative_id)
+        self._record(delivery, "resolved", reason, now)
+        return self._payload(delivery, ad, await self._click_domain(delivery.campaign_id))
+
+    def _record(self, delivery: Delivery, kind: TrackingKind, reason: str, now: datetime) -> None:
         if len(self._storing) < _MAX_UNSTORED_EVENTS:
-            task = asyncio.create_task(
-                publish_for_caller(self._stores, tracking_record(delivery, "resolved", now))
-            )
+            record = tracking_record(delivery, kind, now, reason)
+            task = asyncio.create_task(publish_for_caller(self._stores, record))
             self._storing.add(task)
             task.add_done_callback(self._storing.discard)
-        return self._payload(delivery, creative, await self._click_domain(delivery.campaign_id))
 
     async def _click_domain(self, campaign_id: str) -> str | None:
         try:
@@ -91,11 +98,20 @@ class PayloadResolver:
             return None
         return routing.url_for(campaign_id) if routing else None
 
-    async def _decide(self, delivery: Delivery, now: datetime) -> tuple[CreativeView | None, str]:
-        redis = self._stores.redis
+    async def _decide(self, delivery: Delivery, caller: Caller, now: datetime) -> tuple[Ad | None, str]:
         entry = await self._catalog.campaigns.get(delivery.campaign_id)
         if entry is None:
             return None, "campaign_inactive"
+        auction = self._auction if entry.asks_bidders else None
+        if auction and (won := await auction.ad_for(delivery, entry, caller)):
+            return won, "auction_won"
+        creative, reason = await self._own_creative(delivery, entry, now)
+        return ad_of(creative) if creative else None, reason
+
+    async def _own_creative(
+        self, delivery: Delivery, entry: CampaignEntry, now: datetime
+    ) -> tuple[CreativeView | None, str]:
+        redis = self._stores.redis
         rotation = Rotation(entry.creatives.values(), now)
         if entry.campaign.status == "active" and rotation:
             planned = delivery.creative_id in rotation.ids
@@ -107,27 +123,27 @@ class PayloadResolver:
             return entry.creatives.get(earlier[0]), "selected"
         return None, "no_active_creative" if entry.campaign.status == "active" else "campaign_inactive"
 
-    def _payload(self, delivery: Delivery, creative: CreativeView, click_domain: str | None) -> Payload:
+    def _payload(self, delivery: Delivery, ad: Ad, click_domain: str | None) -> Payload:
         delivery_id = self._identity.delivery_id(delivery.launch, delivery.row)
         events = f"{self._stores.settings.public_url.rstrip('/')}/v1/events"
         clicks = f"{click_domain}/v1/events/click" if click_domain else f"{events}/click"
         target = f"{delivery_id}?c={self._identity.link_token(delivery)}"
         return Payload(
-            title=creative.title,
-            body=creative.body,
-            icon=creative.icon_url,
-            image=creative.image_url,
-            badge=creative.badge_url,
-            vibrate=creative.vibration,
+            title=ad.title,
+            body=ad.body,
+            icon=ad.icon,
+            image=ad.image,
+            badge=ad.badge,
+            vibrate=list(ad.vibration),
             actions=[
-                Action(action=str(index), title=button.title, url=f"{clicks}/{target}&b={index}")
-                for index, button in enumerate(creative.buttons)
+                Action(action=str(index), title=title, url=f"{clicks}/{target}&b={index}")
+                for index, title in enumerate(ad.buttons)
             ],
             url=f"{clicks}/{target}",
             impression_url=f"{events}/impression/{target}",
             close_url=f"{events}/close/{target}",
             source_id=UUID(delivery.profile.source_id),
-            campaign_id=creative.campaign_id,
-            creative_id=creative.id,
+            campaign_id=UUID(delivery.campaign_id),
+            creative_id=UUID(ad.creative_id),
             delivery_id=delivery_id,
         )

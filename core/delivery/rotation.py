@@ -14,7 +14,7 @@ _LAUNCH_STEP = 0x6A09E667
 
 def is_eligible(creative: CreativeView, now: datetime) -> bool:
     started = creative.valid_from is None or creative.valid_from <= now
-    return creative.status == "active" and started and (creative.valid_to is None or now < creative.valid_to)
+    return creative.state == "active" and started and (creative.valid_to is None or now < creative.valid_to)
 
 
 class Rotation:

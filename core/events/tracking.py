@@ -23,7 +23,7 @@ WHERE launch = {launch:UInt32} AND row = {row:UInt64} ORDER BY at LIMIT 1
 """
 
 
-def tracking_record(delivery: Delivery, kind: TrackingKind, at: datetime) -> Outgoing:
+def tracking_record(delivery: Delivery, kind: TrackingKind, at: datetime, reason: str = "") -> Outgoing:
     event = TrackingEvent(
         launch=delivery.launch,
         row=delivery.row,
@@ -33,6 +33,7 @@ def tracking_record(delivery: Delivery, kind: TrackingKind, at: datetime) -> Out
         creative_id=delivery.creative_id,
         subscriber_id=delivery.subscriber_id,
         profile=delivery.profile,
+        reason=reason,
     )
     return Outgoing(topics.TRACKING, event, f"{delivery.launch}:{delivery.row}")
 

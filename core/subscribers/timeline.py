@@ -21,7 +21,7 @@ SELECT * FROM (
     SELECT toDateTime64(at, 6, 'UTC') AS at, toString(outcome), toString(reason), campaign_id, creative_id
     FROM push_attempts FINAL WHERE subscriber_id = {{id:UUID}}
     UNION ALL
-    SELECT at, toString(kind), '', campaign_id, creative_id
+    SELECT at, toString(kind), toString(reason), campaign_id, creative_id
     FROM tracking_events FINAL WHERE subscriber_id = {{id:UUID}} AND kind != 'resolved'
 ) ORDER BY at DESC LIMIT {TIMELINE_ENTRIES}
 """

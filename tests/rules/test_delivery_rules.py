@@ -30,7 +30,7 @@ def unix(text):
 
 
 def creative(id, weight=1, status="active", valid_from=None, valid_to=None):
-    return SimpleNamespace(id=id, weight=weight, status=status, valid_from=valid_from, valid_to=valid_to)
+    return SimpleNamespace(id=id, weight=weight, state=status, valid_from=valid_from, valid_to=valid_to)
 
 
 @given(st.integers(0, 2**32 - 1), st.integers(0, 2**48 - 1))

@@ -1,0 +1,53 @@
+"""What a notification shows, whether it comes from a creative or from an auction."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from core.campaigns.creatives import CreativeView
+from core.delivery.catalog import CampaignEntry
+from core.delivery.identity import Delivery
+from core.security.client_address import Address
+
+# Stands for the creative of a push that only an auction can fill.
+NO_CREATIVE = "00000000-0000-0000-0000-000000000000"
+
+
+@dataclass(frozen=True)
+class Caller:
+    """The browser that is asking."""
+
+    address: Address
+    user_agent: str
+
+
+@dataclass(frozen=True)
+class Ad:
+    """Its impressions and clicks are reported under `creative_id`."""
+
+    creative_id: str
+    title: str
+    body: str = ""
+    icon: str | None = None
+    image: str | None = None
+    badge: str | None = None
+    buttons: Sequence[str] = ()
+    vibration: Sequence[int] = ()
+
+
+class Auction(Protocol):
+    async def ad_for(self, delivery: Delivery, entry: CampaignEntry, caller: Caller) -> Ad | None:
+        """The winner, or None for the campaign's own creatives. Asked again, it must answer the same."""
+
+
+def ad_of(creative: CreativeView) -> Ad:
+    return Ad(
+        creative_id=str(creative.id),
+        title=creative.title,
+        body=creative.body,
+        icon=creative.icon_url,
+        image=creative.image_url,
+        badge=creative.badge_url,
+        buttons=[button.title for button in creative.buttons],
+        vibration=creative.vibration,
+    )
