@@ -101,7 +101,9 @@ def _texts(creative: Creative) -> Iterator[tuple[str, str]]:
 async def load_rules(session: AsyncSession, campaign_id: UUID | None) -> Rules:
     """Those for all campaigns, and this one's own."""
     owner = col(ComplianceRule.campaign_id)
-    listed = select(ComplianceRule.kind, ComplianceRule.value).where(or_(owner.is_(None), owner == campaign_id))
+    listed = select(ComplianceRule.kind, ComplianceRule.value).where(
+        or_(owner.is_(None), owner == campaign_id)
+    )
     rows = (await session.exec(listed.order_by(ComplianceRule.value))).all()
     return Rules(*([value for kind, value in rows if kind == wanted] for wanted in ("word", "domain")))
 

@@ -32,5 +32,7 @@ def take_provider_values(creative: Creative, values: Mapping[str, Any], rules: R
 def column_values(creative: Creative, names: set[str]) -> dict[str, Any]:
     """What the provider last gave for these fields."""
     given = {name: value for name, value in creative.provider_values.items() if name in names}
-    dates = {name: datetime.fromisoformat(given[name]) for name in ("valid_from", "valid_to") if given.get(name)}
+    dates = {
+        name: datetime.fromisoformat(given[name]) for name in ("valid_from", "valid_to") if given.get(name)
+    }
     return given | dates

@@ -14,7 +14,7 @@ class Traits(Input):
     source_ids: list[UUID] = Field([], max_length=MAX_VALUES)
     countries: list[Country] = Field([], max_length=MAX_VALUES)
     languages: list[Language] = Field([], max_length=MAX_VALUES, description="`en` also matches `en-US`.")
-    channels: Labels = []
+    channels: Labels = Field([])
     device_types: list[DeviceType] = Field([], max_length=MAX_VALUES)
     platforms: list[Platform] = Field([], max_length=MAX_VALUES)
     browsers: list[Browser] = Field([], max_length=MAX_VALUES)

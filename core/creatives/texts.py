@@ -37,10 +37,12 @@ def _check_macros(text: str) -> str:
             closest = get_close_matches(name.lower(), TEXT_MACROS, n=1)
             hint = f" Did you mean {{{closest[0]}}}?" if closest else ""
             known = ", ".join(f"{{{macro}}}" for macro in (*TEXT_MACROS, ATTRIBUTE_PREFIX + "NAME"))
-            raise ValueError(f"Unknown macro {{{name}}}.{hint} The macros are {known}. Write a brace as {{{{.")
+            raise ValueError(
+                f"Unknown macro {{{name}}}.{hint} The macros are {known}. Write a brace as {{{{."
+            )
         if name and name != "weekday" and found[2] is None:
             raise ValueError(
-                f"Not every subscriber has a {{{name}}}. Say what the others see, as in {{{name}|other text}}."
+                f"Not every subscriber has a {{{name}}}. Give a fallback, as in {{{name}|other text}}."
             )
     return text
 

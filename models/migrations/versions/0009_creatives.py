@@ -65,7 +65,9 @@ def upgrade() -> None:
     )
     op.create_table(
         "creative_ranks",
-        sa.Column("creative_id", sa.Uuid(), sa.ForeignKey("creatives.id", ondelete="CASCADE"), primary_key=True),
+        sa.Column(
+            "creative_id", sa.Uuid(), sa.ForeignKey("creatives.id", ondelete="CASCADE"), primary_key=True
+        ),
         sa.Column("day", sa.Date(), primary_key=True),
         sa.Column("rank", number, nullable=False),
         sa.Column("score", sa.Float(), nullable=False),
