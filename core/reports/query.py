@@ -1,12 +1,12 @@
 """What can be asked of a report, and what it answers."""
 
 from datetime import date, datetime
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 from uuid import UUID
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
 
-from core.reports.vocabulary import GROUPINGS, Dimension, Metrics
+from core.reports.vocabulary import GROUPINGS, Dimension, Metrics, ReportMetrics
 from core.resources.fields import Input, Line, Timestamp, TimeZone, View, omittable
 from core.resources.listing import any_of
 
@@ -15,8 +15,19 @@ MAX_GROUPINGS = 4
 
 def _split_commas(given: Any) -> Any:
     values = [given] if isinstance(given, str) else given
-    names = (name.strip().removesuffix("_id") for value in values for name in value.split(","))
-    return list(dict.fromkeys(filter(None, names)))
+    return list(dict.fromkeys(filter(None, (name.strip() for value in values for name in value.split(",")))))
+
+
+def _groupings(given: Any) -> Any:
+    names = (name.removesuffix("_id") for name in _split_commas(given))
+    # Each affiliate network has a postback config of its own.
+    return list(dict.fromkeys("postback_config" if name == "affiliate_network" else name for name in names))
+
+
+def _metric(name: str) -> str:
+    if name not in ReportMetrics.model_fields:
+        raise ValueError(f"There is no metric {name!r}.")
+    return name
 
 
 Day = Annotated[date, Field(ge=date(2000, 1, 1), le=date(2100, 1, 1))]
@@ -29,6 +40,11 @@ class Period(Input):
     last_day: Day | None = Field(None, alias="to", description="Inclusive. Default: until now.")
     timezone: TimeZone = omittable("Of the days and hours. Default: the system setting.")
     before: Timestamp = omittable("Leaves out the quarter hours that begin at or after this moment.")
+    start: Timestamp = omittable("Inclusive, to the second. In place of `from`.")
+    end: Timestamp = omittable("Exclusive, to the second. In place of `to`.")
+    revenue_date: Literal["conversion", "click"] = Field(
+        "conversion", description="Whether a conversion counts at its first postback or at its click."
+    )
 
     @model_validator(mode="after")
     def _in_order(self) -> Self:
@@ -38,9 +54,13 @@ class Period(Input):
 
 
 class ReportSelection(Period):
-    group_by: Annotated[list[Dimension], BeforeValidator(_split_commas)] = Field(
+    group_by: Annotated[list[Dimension], BeforeValidator(_groupings)] = Field(
         [], max_length=MAX_GROUPINGS, description="Repeat it, or separate with commas."
     )
+    metrics: Annotated[list[Annotated[Line, AfterValidator(_metric)]], BeforeValidator(_split_commas)] = (
+        Field([], description="Only these are worked out and given. Default: all but `active_subscribers`.")
+    )
+    compare: bool = Field(False, description="Adds the figures of the equally long period just before.")
     sort: Line = Field("", description="A metric or a grouping, with `-` in front for descending order.")
     campaign_id: list[UUID] = any_of()
     creative_id: list[UUID] = any_of()
@@ -79,18 +99,28 @@ class ReportSelection(Period):
         return [*keys, *Metrics.model_fields]
 
 
+class ReportExport(ReportSelection):
+    chosen: Annotated[list[Line], BeforeValidator(_split_commas)] = Field(
+        [], alias="columns", description="The file's columns, in order. Default: all of a row's."
+    )
+
+
 class ReportQuery(ReportSelection):
     limit: int = Field(1000, ge=1, le=10_000)
     offset: int = Field(0, ge=0, le=1_000_000_000)
 
 
-class ReportRow(Metrics):
+class ReportRow(ReportMetrics):
     """Has the keys of its groupings only. An id is null on facts that have none, such as subscriptions."""
 
     model_config = ConfigDict(json_schema_serialization_defaults_required=False)
 
     day: date | None = None
     hour: datetime | None = None
+    week: date | None = Field(None, description="Its Monday.")
+    month: date | None = Field(None, description="Its first day.")
+    weekday: int | None = Field(None, description="Monday is 1.")
+    hour_of_day: int | None = None
     campaign_id: UUID | None = None
     campaign_name: str | None = None
     creative_id: UUID | None = None
@@ -117,10 +147,12 @@ class ReportRow(Metrics):
     token3: str | None = None
     token4: str | None = None
     token5: str | None = None
+    previous: Metrics | None = Field(None, description="With `compare`: the same row in the period before.")
 
 
 class Report(View):
     rows: list[ReportRow]
     totals: Metrics = Field(description="Of every row, not only this page's.")
+    previous_totals: Metrics | None = Field(None, description="With `compare`.")
     total: int = Field(description="The number of rows on all pages.")
     timezone: str
