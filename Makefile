@@ -22,7 +22,7 @@ demo: install
 
 # Each worker has a stack of its own. Most tests wait for one, so three workers fit on two cores.
 test: install lint
-	$(BIN)/pytest --numprocesses 3 --dist loadfile $(PYTEST_OPTIONS)
+	$(BIN)/pytest --numprocesses 3 --dist loadgroup --no-loadscope-reorder $(PYTEST_OPTIONS)
 
 lint: .venv/.installed lint-web lint-sdk
 	$(BIN)/ruff check .

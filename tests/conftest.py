@@ -19,6 +19,22 @@ hypothesis.settings.load_profile("seeded")
 
 ATTACH_TO = os.environ.get("TEST_STACK_DATA")
 
+# They start first, so that the workers end together.
+LONGEST_GROUPS = ("demo", "delivery/test_faults", "stack/test_supervisor")
+
+
+def group_of(item):
+    """A worker takes a file at a time, but all the files that share the demo."""
+    folder = item.path.parent.name
+    return folder if folder == "demo" else f"{folder}/{item.path.stem}"
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(group_of(item)))
+    items.sort(key=lambda item: group_of(item) not in LONGEST_GROUPS)
+
 
 @pytest.fixture(scope="session")
 def push_port():

@@ -56,7 +56,8 @@ async def test_only_a_gone_subscription_is_never_pushed_again(scene, dead_letter
     assert await scene.reasons(first) == {"unauthorized": {"fail": 2}, "rejected": {"fail": 3}}
     assert [len(statuses(browser)) for browser in browsers] == [2, 2, 1, 1, 2, 2, 2, 2, 2]
     assert (second["audience_total"], scene.service.violations) == (7, [])
-    pushes = [push for letter in await dead_letters() for push in letter["pushes"]]
+    letters = await eventually(dead_letters, lambda seen: sum(len(it["pushes"]) for it in seen) >= 5)
+    pushes = [push for letter in letters for push in letter["pushes"]]
     assert sorted(push["status"] for push in pushes) == [302, 400, 401, 403, 413]
     await scene.totals(unsubscribed=2)
 

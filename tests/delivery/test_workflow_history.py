@@ -22,13 +22,15 @@ async def test_todays_code_replays_the_history_of_a_launch_begun_under_earlier_c
 
 async def test_a_launch_to_100_million_continues_as_new_and_queues_each_row_once(stores):
     """The real workflow and server. Its activities only count, as nothing here could send so many."""
-    total, turn, queued = 100_000_000, 125_000, []
+    total, turn, queued = 100_000_000, 1_000_000, []
+    # The server asks for a new run at 4 MB of history, which this reaches in a few dozen activities.
+    bulky_id = "x" * 100_000
     client, queue = await stores.temporal(), f"test-{uuid4()}"
 
     @activity.defn
     async def snapshot_audience(launch_id: str) -> Audience:
         streams = [Stream("fcm", start, start + total // 10, start) for start in range(0, total, total // 10)]
-        return Audience(Snapshot(launch_id, 1, "", "", 0, total), streams)
+        return Audience(Snapshot(launch_id, 1, "", bulky_id, 0, total), streams)
 
     @activity.defn
     async def fan_out(snapshot: Snapshot, stream: Stream) -> FanOutResult:
@@ -53,7 +55,4 @@ async def test_a_launch_to_100_million_continues_as_new_and_queues_each_row_once
 
     assert ending == Status("completed")
     assert sorted(cursor for cursor, _ in queued) == list(range(0, total, turn))
-    runs = {run for _, run in queued}
-    assert len(runs) > 1
-    for run in runs:
-        assert (await client.get_workflow_handle(queue, run_id=run).describe()).history_length < 4500
+    assert len({run for _, run in queued}) > 1

@@ -176,7 +176,7 @@ async def test_failures_are_retried_logged_dead_lettered_and_resent_to_the_mende
     paths = ("/outgoing-rules", "/outgoing-rules/export", f"/outgoing-rules/{rule['id']}")
     seen_by_viewer = [(await viewer.get(path)).text for path in paths]
     assert all(rule["id"] in it for it in seen_by_viewer)
-    logs = [path.read_text() for path in (stack.data / "logs").glob("*.log")]
+    logs = [path.read_text(errors="replace") for path in (stack.data / "logs").glob("*.log")]
     events = [str(event) for event in await history_of(stores, dead)]
     assert not [it for it in (*seen_by_viewer, str(audit), *logs, *events) if secret in it]
     assert (await viewer.get(f"/outgoing-postbacks/{dead['id']}/attempts")).status_code == 403

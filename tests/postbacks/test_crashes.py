@@ -16,7 +16,6 @@ from core.conversions import writing
 from core.postbacks.records import Received, Reread, new_postback_id, time_of
 from core.reports import rollup
 from models.conversions import RawRequest
-from pushbooster.stack.harness import running_stack
 from tests.postbacks.network import MONEY
 
 
@@ -129,28 +128,19 @@ def frozen(*pids):
                 process.resume()
 
 
-class TestOnAStackOfItsOwn:
-    @pytest.fixture(scope="class")
-    @staticmethod
-    def stack(tmp_path_factory):
-        with running_stack(tmp_path_factory.mktemp("outages")) as running:
-            yield running
+async def test_postbacks_are_accepted_while_both_databases_hang_and_outlive_a_killed_writer(stack, network):
+    random, clicks, pids = Random(1), await network.clicks(5), stack.status()["processes"]
+    sent = [random_postback(random, clicks) for _ in range(120)]
+    await asyncio.sleep(2.5)
 
-    async def test_postbacks_are_accepted_while_both_databases_hang_and_outlive_a_killed_writer(
-        self, stack, network
-    ):
-        random, clicks, pids = Random(1), await network.clicks(5), stack.status()["processes"]
-        sent = [random_postback(random, clicks) for _ in range(120)]
-        await asyncio.sleep(2.5)
+    with frozen(pids["postgres"], pids["clickhouse"]):
+        for postback in sent[:60]:
+            await asyncio.wait_for(network.send(query_of(postback)), 10)
+    for number, postback in enumerate(sent[60:]):
+        await network.send(query_of(postback))
+        if number == 10:
+            os.kill(pids["writer"], signal.SIGKILL)
 
-        with frozen(pids["postgres"], pids["clickhouse"]):
-            for postback in sent[:60]:
-                await asyncio.wait_for(network.send(query_of(postback)), 10)
-        for number, postback in enumerate(sent[60:]):
-            await network.send(query_of(postback))
-            if number == 10:
-                os.kill(pids["writer"], signal.SIGKILL)
-
-        [(conversions, revenue, pending)] = model([("any day", it) for it in sent], "tid").values()
-        await network.shows(conversions, f"{revenue:.2f}", f"{pending:.2f}")
-        assert len(await network.inbox()) == 120
+    [(conversions, revenue, pending)] = model([("any day", it) for it in sent], "tid").values()
+    await network.shows(conversions, f"{revenue:.2f}", f"{pending:.2f}")
+    assert len(await network.inbox()) == 120

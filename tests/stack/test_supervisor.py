@@ -8,6 +8,7 @@ import socket
 import subprocess
 import time
 from contextlib import contextmanager, suppress
+from functools import partial
 
 import httpx
 import psutil
@@ -45,7 +46,11 @@ def descendants(stack):
 @contextmanager
 def starting(data, *arguments):
     command = [*COMMAND, "up", f"--data={data}", *arguments]
-    with subprocess.Popen(command, env=other_variables(), stdout=subprocess.PIPE, text=True) as supervisor:
+    # Under nohup the signal is ignored, and the supervisor would inherit that.
+    heed_hangups = partial(signal.signal, signal.SIGHUP, signal.SIG_DFL)
+    with subprocess.Popen(
+        command, env=other_variables(), stdout=subprocess.PIPE, text=True, preexec_fn=heed_hangups
+    ) as supervisor:
         try:
             yield supervisor
         finally:

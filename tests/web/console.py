@@ -30,7 +30,7 @@ async def chromium():
     async with async_playwright() as playwright:
         loopback_only = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
         browser = await playwright.chromium.launch(
-            executable_path=path, args=[loopback_only, "--disable-quic"]
+            executable_path=path, args=[loopback_only, "--disable-quic", "--disable-gpu"]
         )
         yield browser
         await browser.close()
@@ -41,7 +41,9 @@ class Console:
 
     @classmethod
     async def start(cls, browser, stack, viewport=DESKTOP, **options):
-        context = await browser.new_context(base_url=stack.admin_url, viewport=viewport, **options)
+        context = await browser.new_context(
+            base_url=stack.admin_url, viewport=viewport, reduced_motion="reduce", **options
+        )
         context.set_default_timeout(TIMEOUT_MS)
         return cls(await context.new_page(), stack)
 
@@ -123,9 +125,11 @@ class Console:
         # Evaluated rather than added as a script, which the content security policy would refuse.
         if not await self.page.evaluate("'axe' in window"):
             await self.page.evaluate((ADMIN_WEB / "node_modules/axe-core/axe.min.js").read_text())
-        violations = await self.page.evaluate(
-            "async () => (await axe.run({resultTypes: ['violations']})).violations"
-        )
+        # A table's later rows repeat the markup of its first ones, and would take most of the time.
+        violations = await self.page.evaluate("""async () => {
+            const context = {exclude: ["tbody tr:nth-child(n+6)"]};
+            return (await axe.run(context, {resultTypes: ["violations"]})).violations;
+        }""")
         return [
             f"{self.page.url}: {violation['id']}: {violation['nodes'][0]['html'][:200]}"
             for violation in violations

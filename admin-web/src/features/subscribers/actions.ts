@@ -1,6 +1,6 @@
 import { Download, Eraser } from "lucide-react";
 import { download } from "@/api/client";
-import { queryClient } from "@/api/query-client";
+import { markDeleted } from "@/api/query-client";
 import { deleteRecord, recordQuery, type RowOf } from "@/api/resources";
 import type { Action } from "@/kit/actions/action";
 import { SUBSCRIBERS } from "./resource";
@@ -32,8 +32,7 @@ export const ERASE: Action<RowOf<"subscribers">> = {
   }),
   run: async ({ id }, navigate) => {
     await deleteRecord(SUBSCRIBERS.name, id);
-    // Or the refresh that follows would ask for it again, while its page is still on the screen.
-    queryClient.removeQueries(recordQuery(SUBSCRIBERS.name, id));
+    markDeleted(recordQuery(SUBSCRIBERS.name, id));
     await navigate("/subscribers", { replace: true });
   },
   done: "Erased",

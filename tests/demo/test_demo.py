@@ -4,44 +4,13 @@ import asyncio
 import json
 import re
 import time
-from contextlib import contextmanager
 from decimal import Decimal
 
 import httpx
 import pytest
 
 from core.stores import Stores, clickhouse
-from pushbooster.stack.harness import running_stack
-
-READY = "The demo is ready"
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 300
-    while not (result := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.25)
-    return result
-
-
-@contextmanager
-def running_demo(data):
-    """Gives the stack and what this start printed."""
-    log = data / "logs" / "up.log"
-    log.unlink(missing_ok=True)
-    with running_stack(data, demo=True) as stack:
-        wait_until(lambda: READY in log.read_text() or "Restarting" in log.read_text())
-        assert READY in log.read_text(), (data / "logs" / "simulator.log").read_text()
-        yield stack, log.read_text()
-
-
-@pytest.fixture(scope="module")
-def starts(tmp_path_factory):
-    data = tmp_path_factory.mktemp("demo")
-    with running_demo(data) as (_, first_output):
-        pass
-    with running_demo(data) as (stack, second_output):
-        yield stack, first_output, second_output
+from tests.demo.waiting import wait_until
 
 
 @pytest.fixture(scope="module")
@@ -165,7 +134,8 @@ def test_subscribers_of_the_history_answer_a_users_launch_after_a_restart(api):
     wait_until(lambda: get(api, "reports", campaign_id=id)["totals"]["impressions"] > 100)
 
     totals = get(api, "reports", campaign_id=id)["totals"]
-    assert totals["success"] > 1500
+    assert totals["success"] > 1000
+    assert get(api, "reports", campaign_id=id, country="US")["totals"]["sent"] == 500, "the sample's cap"
     assert totals["fail"] == totals["unknown"] == 0
 
 

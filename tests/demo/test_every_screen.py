@@ -1,7 +1,6 @@
 """Every screen of the demo. The list comes from the app's own route table, and tabs from the page."""
 
 import gzip
-import os
 import re
 import time
 
@@ -9,24 +8,9 @@ import httpx
 import pytest
 from playwright.async_api import expect
 
-from pushbooster.stack.harness import running_stack
 from tests.web.console import ADMIN_WEB, DESKTOP, PHONE
 
 PATTERNS = re.findall(r'^ *screen\(\s*"([^"]+)"', (ADMIN_WEB / "src/app/screens.ts").read_text(), re.M)
-
-
-@pytest.fixture(scope="module")
-def demo(request, tmp_path_factory):
-    """TEST_STACK_DATA may name a running demo."""
-    if os.environ.get("TEST_STACK_DATA"):
-        yield request.getfixturevalue("stack")
-        return
-    with running_stack(tmp_path_factory.mktemp("demo"), demo=True) as stack:
-        deadline = time.monotonic() + 300
-        while "The demo is ready" not in (output := (stack.data / "logs/up.log").read_text()):
-            assert time.monotonic() < deadline, output
-            time.sleep(0.25)
-        yield stack
 
 
 @pytest.fixture(scope="module")
