@@ -60,5 +60,5 @@ class CostMapping(Record, table=True):
     __tablename__ = "cost_mappings"
 
     name: str = Field(unique=True)
-    # The document of `core.costs.options.Reading`.
+    # The document of `core.costs.options.CostReading`.
     reading: dict[str, Any] = Field(sa_type=JSONB)

@@ -22,14 +22,17 @@ Endpoint = Callable[..., Any]
 
 
 def listing_router(
-    listing: Listing[Any], plural: str, read: Permission, *, own_get: bool = False
+    listing: Listing[Any], plural: str, read: Permission, *, own_get: bool = False, page: Any = None
 ) -> APIRouter:
-    """List, export and get, under `/<plural>`. With `own_get`, the caller adds a fuller get."""
+    """List, export and get, under `/<plural>`. With `own_get`, the caller adds a fuller get.
+
+    `page` is the model of a listing whose pages have more than the usual fields.
+    """
     router = APIRouter(prefix=f"/{plural}", tags=[plural])
     many, one = _identifier(plural), _identifier(listing.noun)
     readers = [requires(read)]
     page_of_views: Any = Page.__class_getitem__(listing.view)
-    page = create_model(f"{listing.model.__name__}Page", __base__=page_of_views)
+    page = page or create_model(f"{listing.model.__name__}Page", __base__=page_of_views)
     column: Any = Literal.__getitem__(tuple(listing.columns))
     export_query = create_model(
         f"{listing.model.__name__}Export", __base__=listing.sorted_filters, columns=(list[column], any_of())

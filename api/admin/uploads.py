@@ -32,7 +32,7 @@ async def uploaded(
     """The fields, and the file's name and content. The file has no name on disk, and goes with the block."""
     if int(request.headers.get("content-length", 0)) > max_bytes + FORM_BYTES:
         raise TooLarge(f"The file is larger than {max_bytes // 2**20:,} MB. Gzip or split it.", field="file")
-    async with request.form(max_files=1, max_fields=20) as form:
+    async with request.form(max_files=1, max_fields=40) as form:
         file = form.get("file")
         if not isinstance(file, UploadFile):
             raise Invalid("Send the file as the field `file` of a multipart form.", field="file")

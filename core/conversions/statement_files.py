@@ -10,13 +10,14 @@ from zoneinfo import ZoneInfo
 from pydantic import Field
 
 from core.currencies.amounts import DecimalMark, read_number, to_money
+from core.currencies.units import currency_of, split_unit
 from core.errors import Invalid
 from core.postbacks.mapping import Mapping
 from core.reports.query import Day
 from core.resources.fields import Input, Line, TimeZone, omittable
 from core.tabular.delimited import Limits
 from core.tabular.sheets import Sheet, read_sheet
-from core.tabular.values import DateOrder, infer_date_order, read_day
+from core.tabular.values import ROUNDED_ID, DateOrder, infer_date_order, read_day
 from models.conversions import Status
 
 MAX_FILE_BYTES = 50 * 2**20
@@ -48,12 +49,7 @@ _HEADERS = {
         "day",
     ),
 }
-# A dollar sign is left out: it stands for many currencies.
-_SIGNS = {"\u20ac": "EUR", "\u00a3": "GBP", "\u20bd": "RUB", "\u20b9": "INR", "R$": "BRL"}
-_UNIT = r"[A-Za-z]{3}|[A-Z]{0,2}\$|[\u20a0-\u20bf\u00a3\u00a5]"
-_WITH_UNIT = re.compile(rf"({_UNIT})?\s*(.*?)\s*({_UNIT})?", re.DOTALL)
 _TOTAL = re.compile(r"(grand |sub)?totals?\b|sum\b", re.IGNORECASE)
-_ROUNDED_ID = re.compile(r"\d([.,]\d+)?E\+\d+")
 _MAX_CELL = 200
 
 
@@ -87,7 +83,7 @@ def read_statement(
     """The headers that were read, and the entries. One that states no status counts as approved."""
     sheet = _read_sheet(file, mapping, options)
     columns = {field: [cell[:_MAX_CELL] for cell in sheet.columns[field]] for field in _HEADERS}
-    money = [_split_unit(cell) for cell in columns["payout"]]
+    money = [split_unit(cell) for cell in columns["payout"]]
     mark = options.decimal_mark or sheet.decimal_mark([number for number, _ in money])
     order = options.date_order or infer_date_order(columns["date"])
     in_header = re.search(r"\(([A-Za-z]{3})\)", sheet.chosen["payout"])
@@ -102,7 +98,7 @@ def read_statement(
         try:
             if not (external_id or click_id):
                 raise ValueError("It has neither a transaction id nor a click id.")
-            if _ROUNDED_ID.fullmatch(external_id):
+            if ROUNDED_ID.fullmatch(external_id):
                 raise ValueError(
                     f"A spreadsheet has rounded the id {external_id}. Use the network's own file."
                 )
@@ -114,7 +110,7 @@ def read_statement(
                 click_id,
                 event.lower(),
                 to_money(read_number(number, mark)) if number else None,
-                (currency or unit or default_currency).upper(),
+                (currency or currency_of(unit) or default_currency).upper(),
                 mapping.statuses[word.lower()] if word else "approved",
                 read_day(day, zone, order) if day else None,
             )
@@ -137,11 +133,3 @@ def _read_sheet(file: BinaryIO, mapping: Mapping, options: StatementOptions) -> 
     if "payout" not in sheet.chosen:
         raise sheet.missing("a known header for the payout")
     return sheet
-
-
-def _split_unit(cell: str) -> tuple[str, str]:
-    found = _WITH_UNIT.fullmatch(cell)
-    if not (found and found[2]):
-        return cell, ""
-    unit = found[1] or found[3] or ""
-    return found[2], unit if unit.isalpha() else _SIGNS.get(unit, "")

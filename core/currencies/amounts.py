@@ -25,6 +25,10 @@ _NUMBERS = {
 }
 
 
+class AmbiguousNumber(ValueError):
+    pass
+
+
 def plain(amount: Decimal) -> str:
     """At least two decimals, and no other trailing zeros: 12.50, 0.0035."""
     whole, _, fraction = f"{amount:f}".partition(".")
@@ -49,7 +53,7 @@ def read_number(text: str, mark: DecimalMark | None = None) -> Decimal:
         return readings[mark]
     if len(set(readings.values())) > 1:
         one, other = (f"{number:f}" for number in readings.values())
-        raise ValueError(f"{text!r} could mean {one} or {other}.")
+        raise AmbiguousNumber(f"{text!r} could mean {one} or {other}.")
     if not readings:
         raise ValueError(f"{text[:_MAX_LENGTH]!r} is not a number.")
     return next(iter(readings.values()))

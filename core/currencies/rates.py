@@ -28,12 +28,15 @@ class RateTable:
             self._rates[currency].append((day, rate))
 
     def convert(self, amount: Decimal, currency: str, day: date) -> Decimal:
+        return amount if currency == self.base else to_money(amount * self.rate(currency, day))
+
+    def rate(self, currency: str, day: date) -> Decimal:
         if currency == self.base:
-            return amount
+            return Decimal(1)
         rates = self._rates[currency]
         if not (known := bisect_right(rates, day, key=lambda dated: dated[0])):
             raise NoRate(f"There is no rate from {currency} to {self.base} for {day} or any earlier day.")
-        return to_money(amount * rates[known - 1][1])
+        return rates[known - 1][1]
 
 
 async def load_rates(session: AsyncSession, currencies: Collection[str]) -> RateTable:

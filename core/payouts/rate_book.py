@@ -66,7 +66,7 @@ class RateBook:
         if rate.model == "revenue_share":
             return terms_of(rate.model, rate.amount)
         try:
-            return terms_of(rate.model, self.exchange.convert(rate.amount, rate.currency, day))
+            return terms_of(rate.model, rate.amount * self.exchange.rate(rate.currency, day))
         except NoRate:
             return Terms()
 

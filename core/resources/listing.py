@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import suppress
+from datetime import date
 from functools import cached_property
 from typing import Any, Generic, Literal, TypeVar
 from uuid import UUID
@@ -34,6 +35,13 @@ class Filters(Input):
     id: list[UUID] = any_of()
     created_from: Timestamp = omittable("Inclusive.")
     created_to: Timestamp = omittable("Exclusive.")
+
+
+class DatedFilters(Filters):
+    """For a table with the column `day`."""
+
+    first_day: date = omittable("Inclusive.")
+    last_day: date = omittable("Inclusive.")
 
 
 class Paging(Input):
@@ -86,6 +94,10 @@ class Listing(Generic[ViewT]):
                 return self.table.c.created_at >= value  # type: ignore[no-any-return]
             case "created_to":
                 return self.table.c.created_at < value  # type: ignore[no-any-return]
+            case "first_day":
+                return self.columns["day"] >= value  # type: ignore[no-any-return]
+            case "last_day":
+                return self.columns["day"] <= value  # type: ignore[no-any-return]
         return self.columns[name].in_(value if isinstance(value, list) else [value])
 
     @cached_property

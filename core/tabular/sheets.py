@@ -7,7 +7,8 @@ from typing import BinaryIO
 from core.currencies.amounts import DecimalMark, infer_decimal_mark
 from core.errors import Invalid
 from core.tabular.delimited import Limits, read_csv
-from core.tabular.table import Expectation, cell_text, name_key
+from core.tabular.table import Expectation, bare_key, cell_text, name_key
+from core.tabular.workbooks import is_workbook, read_workbook
 
 
 @dataclass(frozen=True)
@@ -33,14 +34,21 @@ class Sheet:
 
 
 def read_sheet(
-    file: BinaryIO, names: Mapping[str, Sequence[str]], limits: Limits, given: Mapping[str, str] | None = None
+    file: BinaryIO,
+    names: Mapping[str, Sequence[str]],
+    limits: Limits,
+    given: Mapping[str, str] | None = None,
+    worksheet: str = "",
 ) -> Sheet:
-    """`names` has each field's likely headers, best first. `given` has those that the user chose."""
+    """CSV or XLSX. `names` has each field's likely headers, best first, and `given` the user's choices."""
     wanted = {**names, **{name: [header] for name, header in (given or {}).items()}}
     keys = {name: [name_key(header) for header in headers] for name, headers in wanted.items()}
-    table = read_csv(file, Expectation({key for listed in keys.values() for key in listed}), limits)
-    # `Payout (USD)` is known as `Payout` too.
-    found = {name_key(header.partition("(")[0]): header for header in reversed(table.columns)}
+    expected = Expectation({key for listed in keys.values() for key in listed})
+    if is_workbook(file):
+        table = read_workbook(file, expected, limits, worksheet)
+    else:
+        table = read_csv(file, expected, limits)
+    found = {bare_key(header): header for header in reversed(table.columns)}
     found |= {name_key(header): header for header in reversed(table.columns)}
     chosen = {name: found[key] for name, listed in keys.items() for key in reversed(listed) if key in found}
     sheet = Sheet(table.columns, table.separator, chosen, {name: [] for name in names})

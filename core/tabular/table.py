@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import NamedTuple
 
+from core.currencies.units import split_header_unit
 from core.errors import Invalid
 
 HEAD_ROWS = 50
@@ -39,12 +40,19 @@ class Expectation:
     is_data: Callable[[str], bool] = lambda _: False
 
     def fit(self, row: Row) -> tuple[int, int]:
-        return len({name_key(cell) for cell in row.cells} & set(self.names)), _width(row)
+        known = {name_key(cell) for cell in row.cells if name_key(cell) in self.names}
+        known |= {bare_key(cell) for cell in row.cells if name_key(cell) not in known} & set(self.names)
+        return len(known), _width(row)
 
 
 def name_key(name: str) -> str:
     """The same for `Time Zone`, `time_zone` and `TIMEZONE`."""
     return re.sub(r"[\W_]+", "", name.casefold())
+
+
+def bare_key(header: str) -> str:
+    """Without a note or a unit: `Cost (USD)`, `Cost, $` and `cost_usd` are known as `Cost` too."""
+    return name_key(split_header_unit(header[:_MAX_NAME_LENGTH])[0].partition("(")[0])
 
 
 def cell_text(cell: str) -> str:

@@ -10,6 +10,9 @@ from dateutil import parser
 
 DateOrder = Literal["day_first", "month_first"]
 
+# What a spreadsheet makes of a long id.
+ROUNDED_ID = re.compile(r"\d([.,]\d+)?E\+\d+")
+
 _MAX_LENGTH = 100
 _DAY_AND_MONTH = re.compile(r"(\d{1,2})([./-]) ?(\d{1,2})\2 ?(\d{4}|\d{2})(?!\d)(.*)", re.ASCII)
 _YEAR = re.compile(r"(?<![\d.+])(19|20)\d\d(?!\d)|^\d{1,2}[ -][A-Za-z]{3,9}[ -]\d\d\b")

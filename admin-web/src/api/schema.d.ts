@@ -278,6 +278,114 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/blocked-placements": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Blocked Placements */
+        get: operations["list_blocked_placements"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/blocked-placements/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Blocked Placements
+         * @description Every row that matches, as CSV. `columns` chooses and orders the fields.
+         */
+        get: operations["export_blocked_placements"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/blocked-placements/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Blocked Placement */
+        get: operations["get_blocked_placement"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sources/{id}/blocklist": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Source Blocklist
+         * @description The whole list, to hand to the ad network.
+         */
+        get: operations["get_source_blocklist"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sources/{id}/block": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Block Placements */
+        post: operations["block_placements"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sources/{id}/unblock": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Unblock Placements */
+        post: operations["unblock_placements"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/campaigns": {
         parameters: {
             query?: never;
@@ -496,6 +604,225 @@ export interface paths {
         options?: never;
         head?: never;
         patch?: never;
+        trace?: never;
+    };
+    "/api/v1/traffic-accounts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Traffic Accounts
+         * @description Every account that an import has named.
+         */
+        get: operations["list_traffic_accounts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/costs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Costs */
+        get: operations["list_costs"];
+        put?: never;
+        /**
+         * Enter Costs
+         * @description Restates each source and day that the rows name, for this traffic account. A preview answers 200.
+         */
+        post: operations["enter_costs"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/costs/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Costs
+         * @description Every row that matches, as CSV. `columns` chooses and orders the fields.
+         */
+        get: operations["export_costs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/costs/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Cost */
+        get: operations["get_cost"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cost-imports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Cost Imports */
+        get: operations["list_cost_imports"];
+        put?: never;
+        /**
+         * Import Costs
+         * @description CSV or XLSX with `date`, `source` and `cost`. All of it is applied, or none. A preview answers 200.
+         */
+        post: operations["import_costs"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cost-imports/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Cost Imports
+         * @description Every row that matches, as CSV. `columns` chooses and orders the fields.
+         */
+        get: operations["export_cost_imports"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cost-imports/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Cost Import */
+        get: operations["get_cost_import"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cost-imports/{id}/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Undo Cost Import
+         * @description What it replaced is in force again, except where a later import has restated the day.
+         */
+        post: operations["undo_cost_import"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cost-mappings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Cost Mappings */
+        get: operations["list_cost_mappings"];
+        put?: never;
+        /** Create Cost Mapping */
+        post: operations["create_cost_mapping"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cost-mappings/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Cost Mappings
+         * @description Every row that matches, as CSV. `columns` chooses and orders the fields.
+         */
+        get: operations["export_cost_mappings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cost-mappings/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Cost Mapping */
+        get: operations["get_cost_mapping"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Cost Mapping
+         * @description Answers 409, naming the dependants, while anything depends on it.
+         */
+        delete: operations["delete_cost_mapping"];
+        options?: never;
+        head?: never;
+        /**
+         * Update Cost Mapping
+         * @description Changes the fields that are given. Null clears a field that may be empty.
+         */
+        patch: operations["update_cost_mapping"];
         trace?: never;
     };
     "/api/v1/creatives": {
@@ -2240,6 +2567,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/system/pipeline": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Pipeline
+         * @description Each consumer group's lag, the insert latency, and whether reports are behind.
+         */
+        get: operations["get_pipeline"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/users": {
         parameters: {
             query?: never;
@@ -2794,6 +3141,86 @@ export interface components {
                 [key: string]: unknown;
             } | null;
         };
+        /** BlockedPlacementPage */
+        BlockedPlacementPage: {
+            /** Items */
+            items: components["schemas"]["BlockedPlacementView"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+        };
+        /** BlockedPlacementView */
+        BlockedPlacementView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /**
+             * Source Id
+             * Format: uuid
+             */
+            source_id: string;
+            /** Source Name */
+            source_name: string;
+            /**
+             * Dimension
+             * @enum {string}
+             */
+            dimension: "subid" | "channel" | "token1" | "token2" | "token3" | "token4" | "token5";
+            /** Value */
+            value: string;
+            /** Reason */
+            reason: string;
+        };
+        /** Blocking */
+        Blocking: {
+            /**
+             * Dimension
+             * @description Where the source keeps the network's zone.
+             * @default subid
+             * @enum {string}
+             */
+            dimension?: "subid" | "channel" | "token1" | "token2" | "token3" | "token4" | "token5";
+            /** Values */
+            values: string[];
+            /**
+             * Reason
+             * @default
+             */
+            reason?: string;
+        };
+        /** Blocklist */
+        Blocklist: {
+            /**
+             * Values
+             * @description In the order in which they were blocked.
+             */
+            values: {
+                [key: string]: string[];
+            };
+        };
+        /** BlocklistChange */
+        BlocklistChange: {
+            /**
+             * Changed
+             * @description The values that were not already as asked.
+             */
+            changed: string[];
+        };
         /** Button */
         Button: {
             /** Title */
@@ -2918,6 +3345,14 @@ export interface components {
              * @default 0
              */
             spread_seconds?: number;
+            /**
+             * Creative Selection Mode
+             * @default weighted_random
+             * @enum {string}
+             */
+            creative_selection_mode?: "fixed" | "weighted_random" | "round_robin" | "profit_ranked_rotation" | "adaptive_profit_weighted";
+            /** @description Replaced as a whole. */
+            rotation?: components["schemas"]["RotationSettings"];
         };
         /** CampaignPage */
         CampaignPage: {
@@ -2977,6 +3412,12 @@ export interface components {
             rate_per_second: number;
             /** Spread Seconds */
             spread_seconds: number;
+            /**
+             * Creative Selection Mode
+             * @enum {string}
+             */
+            creative_selection_mode: "fixed" | "weighted_random" | "round_robin" | "profit_ranked_rotation" | "adaptive_profit_weighted";
+            rotation: components["schemas"]["RotationSettings"];
             /**
              * Creative Count
              * @description Creatives that are not archived.
@@ -3055,6 +3496,13 @@ export interface components {
              * @description Spread a launch evenly over this long.
              */
             spread_seconds?: number;
+            /**
+             * Creative Selection Mode
+             * @enum {string}
+             */
+            creative_selection_mode?: "fixed" | "weighted_random" | "round_robin" | "profit_ranked_rotation" | "adaptive_profit_weighted";
+            /** @description Replaced as a whole. */
+            rotation?: components["schemas"]["RotationSettings"];
         };
         /** CampaignView */
         CampaignView: {
@@ -3103,6 +3551,12 @@ export interface components {
             rate_per_second: number;
             /** Spread Seconds */
             spread_seconds: number;
+            /**
+             * Creative Selection Mode
+             * @enum {string}
+             */
+            creative_selection_mode: "fixed" | "weighted_random" | "round_robin" | "profit_ranked_rotation" | "adaptive_profit_weighted";
+            rotation: components["schemas"]["RotationSettings"];
             /**
              * Creative Count
              * @description Creatives that are not archived.
@@ -3295,6 +3749,476 @@ export interface components {
             /** Value */
             value: string;
         };
+        /** CostEntry */
+        CostEntry: {
+            /** Rows */
+            rows: components["schemas"]["EnteredCost"][];
+            /**
+             * Account
+             * @description The traffic account, such as the ad network's name.
+             * @default
+             */
+            account?: string;
+            /**
+             * Currency
+             * @description Default: the reporting currency.
+             */
+            currency?: string | null;
+            /**
+             * Timezone
+             * @description Of the days. Default: the system setting.
+             */
+            timezone?: string | null;
+            /**
+             * Name
+             * @description In the list of imports.
+             * @default Manual entry
+             */
+            name?: string;
+            /**
+             * Preview
+             * @description Store nothing.
+             * @default false
+             */
+            preview?: boolean;
+        };
+        /** CostFileOutcome */
+        CostFileOutcome: {
+            /**
+             * Id
+             * @description Of the import, by which it is undone. Null in a preview.
+             */
+            id: string | null;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "preview" | "applied";
+            /**
+             * Currency
+             * @description The reporting currency.
+             */
+            currency: string;
+            /**
+             * Row Count
+             * @description After summing rows that differ only in amount.
+             */
+            row_count: number;
+            /** Total */
+            total: string;
+            /** Day Count */
+            day_count: number;
+            /** Replaced Days */
+            replaced_days: number;
+            /** Replaced Total */
+            replaced_total: string;
+            /** Other Accounts Total */
+            other_accounts_total: string;
+            /**
+             * Days
+             * @description The first 200, those that replace something first.
+             */
+            days: components["schemas"]["DayChange"][];
+            /** Sample */
+            sample: components["schemas"]["SampleCost"][];
+            /**
+             * Problem Count
+             * @description While there is any, nothing can be imported.
+             */
+            problem_count: number;
+            /**
+             * Problems
+             * @description The first 200.
+             */
+            problems: components["schemas"]["RowProblem"][];
+            /** Headers */
+            headers: string[];
+            /**
+             * Columns
+             * @description The header that each field was read from.
+             */
+            columns: {
+                [key: string]: string;
+            };
+            /**
+             * Skipped Lines
+             * @description The first 200 rows of totals, and notes.
+             */
+            skipped_lines: number[];
+            /**
+             * Questions
+             * @description The options that would settle a problem.
+             */
+            questions: string[];
+            /**
+             * Unknown Sources
+             * @description To be given in `source_names`.
+             */
+            unknown_sources: string[];
+        };
+        /** CostImportPage */
+        CostImportPage: {
+            /** Items */
+            items: components["schemas"]["CostImportView"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+        };
+        /** CostImportView */
+        CostImportView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /** Name */
+            name: string;
+            /**
+             * Origin
+             * @enum {string}
+             */
+            origin: "file" | "entry";
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "applied" | "undone";
+            /** Created By */
+            created_by: string;
+            /** Accounts */
+            accounts: string[];
+            /**
+             * First Day
+             * Format: date
+             */
+            first_day: string;
+            /**
+             * Last Day
+             * Format: date
+             */
+            last_day: string;
+            /** Row Count */
+            row_count: number;
+            /**
+             * Rows In Force
+             * @description Those that no later import has replaced.
+             */
+            rows_in_force: number;
+            /**
+             * Totals
+             * @description By currency.
+             */
+            totals: {
+                [key: string]: string;
+            };
+            /** Undone At */
+            undone_at: string | null;
+        };
+        /** CostMappingCreate */
+        CostMappingCreate: {
+            /** Name */
+            name: string;
+            /**
+             * @description Replaced as a whole.
+             * @default {
+             *       "account": "",
+             *       "sheet": "",
+             *       "date_column": "",
+             *       "source_column": "",
+             *       "cost_column": "",
+             *       "subid_column": "",
+             *       "country_column": "",
+             *       "campaign_column": "",
+             *       "currency_column": "",
+             *       "timezone_column": "",
+             *       "account_column": "",
+             *       "source_names": {}
+             *     }
+             */
+            reading?: components["schemas"]["CostReading"];
+        };
+        /** CostMappingPage */
+        CostMappingPage: {
+            /** Items */
+            items: components["schemas"]["CostMappingView"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+        };
+        /** CostMappingUpdate */
+        CostMappingUpdate: {
+            /** Name */
+            name?: string;
+            /** @description Replaced as a whole. */
+            reading?: components["schemas"]["CostReading"];
+        };
+        /** CostMappingView */
+        CostMappingView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /** Name */
+            name: string;
+            reading: components["schemas"]["CostReading"];
+        };
+        /** CostOutcome */
+        CostOutcome: {
+            /**
+             * Id
+             * @description Of the import, by which it is undone. Null in a preview.
+             */
+            id: string | null;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "preview" | "applied";
+            /**
+             * Currency
+             * @description The reporting currency.
+             */
+            currency: string;
+            /**
+             * Row Count
+             * @description After summing rows that differ only in amount.
+             */
+            row_count: number;
+            /** Total */
+            total: string;
+            /** Day Count */
+            day_count: number;
+            /** Replaced Days */
+            replaced_days: number;
+            /** Replaced Total */
+            replaced_total: string;
+            /** Other Accounts Total */
+            other_accounts_total: string;
+            /**
+             * Days
+             * @description The first 200, those that replace something first.
+             */
+            days: components["schemas"]["DayChange"][];
+            /** Sample */
+            sample: components["schemas"]["SampleCost"][];
+            /**
+             * Problem Count
+             * @description While there is any, nothing can be imported.
+             */
+            problem_count: number;
+            /**
+             * Problems
+             * @description The first 200.
+             */
+            problems: components["schemas"]["RowProblem"][];
+        };
+        /** CostPage */
+        CostPage: {
+            /** Items */
+            items: components["schemas"]["CostView"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+            /** @description Of every match, not only this page. */
+            totals: components["schemas"]["CostTotals"];
+        };
+        /**
+         * CostReading
+         * @description A column in the file stands over `account`, `source_id`, `currency` and `timezone`.
+         */
+        CostReading: {
+            /**
+             * Account
+             * @description The traffic account, such as the ad network's name.
+             * @default
+             */
+            account?: string;
+            /**
+             * Source Id
+             * @description For a file that names no source.
+             */
+            source_id?: string | null;
+            /**
+             * Currency
+             * @description Default: the reporting currency.
+             */
+            currency?: string | null;
+            /**
+             * Timezone
+             * @description Of the file's days. Default: the system setting.
+             */
+            timezone?: string | null;
+            /**
+             * Date Order
+             * @description For dates such as 03/04/2026.
+             */
+            date_order?: ("day_first" | "month_first") | null;
+            /**
+             * Decimal Mark
+             * @description For amounts such as 1,250.
+             */
+            decimal_mark?: ("." | ",") | null;
+            /**
+             * Sheet
+             * @description Of a workbook in which several sheets hold a table.
+             * @default
+             */
+            sheet?: string;
+            /**
+             * Date Column
+             * @description A header, where the usual ones do not fit. `-` is none.
+             * @default
+             */
+            date_column?: string;
+            /**
+             * Source Column
+             * @default
+             */
+            source_column?: string;
+            /**
+             * Cost Column
+             * @default
+             */
+            cost_column?: string;
+            /**
+             * Subid Column
+             * @default
+             */
+            subid_column?: string;
+            /**
+             * Country Column
+             * @default
+             */
+            country_column?: string;
+            /**
+             * Campaign Column
+             * @default
+             */
+            campaign_column?: string;
+            /**
+             * Currency Column
+             * @default
+             */
+            currency_column?: string;
+            /**
+             * Timezone Column
+             * @default
+             */
+            timezone_column?: string;
+            /**
+             * Account Column
+             * @default
+             */
+            account_column?: string;
+            /**
+             * Source Names
+             * @description From the file's name for a source to its id. In a form, as JSON.
+             * @default {}
+             */
+            source_names?: {
+                [key: string]: string;
+            };
+        };
+        /** CostTotals */
+        CostTotals: {
+            /** Value */
+            value: string;
+            /**
+             * Unconverted
+             * @description Costs that count as nothing until their currency has a rate.
+             */
+            unconverted: number;
+        };
+        /** CostView */
+        CostView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /**
+             * Day
+             * Format: date
+             */
+            day: string;
+            /** Timezone */
+            timezone: string;
+            /** Account */
+            account: string;
+            /**
+             * Source Id
+             * Format: uuid
+             */
+            source_id: string;
+            /** Source Name */
+            source_name: string;
+            /** Subid */
+            subid: string;
+            /** Country */
+            country: string;
+            /** Campaign Id */
+            campaign_id: string | null;
+            /** Campaign Name */
+            campaign_name: string | null;
+            /** Amount */
+            amount: string;
+            /** Currency */
+            currency: string;
+            /**
+             * Value
+             * @description In the reporting currency. Null while there is no rate to it.
+             */
+            value: string | null;
+            /** In Force */
+            in_force: boolean;
+            /**
+             * Import Id
+             * Format: uuid
+             */
+            import_id: string;
+            /** Import Name */
+            import_name: string;
+        };
         /** CreativeCreate */
         CreativeCreate: {
             /**
@@ -3361,6 +4285,32 @@ export interface components {
             valid_from?: string | null;
             /** Valid To */
             valid_to?: string | null;
+            /**
+             * Priority
+             * @description A boost: points added to its score.
+             * @default 0
+             */
+            priority?: number;
+            /**
+             * Daily Cap Per Subscription
+             * @description 0 is unlimited.
+             * @default 0
+             */
+            daily_cap_per_subscription?: number;
+            /**
+             * Total Cap Per Subscription
+             * @description 0 is unlimited.
+             * @default 0
+             */
+            total_cap_per_subscription?: number;
+            /** @description Who in the campaign's audience may get it. */
+            targeting_overrides?: components["schemas"]["Targeting"];
+            /**
+             * Variants
+             * @description Its texts in other languages.
+             * @default []
+             */
+            variants?: components["schemas"]["Variant"][];
         };
         /** CreativePage */
         CreativePage: {
@@ -3430,6 +4380,52 @@ export interface components {
             valid_from: string | null;
             /** Valid To */
             valid_to: string | null;
+            /** Priority */
+            priority: number;
+            /** Daily Cap Per Subscription */
+            daily_cap_per_subscription: number;
+            /** Total Cap Per Subscription */
+            total_cap_per_subscription: number;
+            targeting_overrides: components["schemas"]["Targeting"];
+            /** Variants */
+            variants: components["schemas"]["Variant"][];
+            /**
+             * State
+             * @description The status, unless compliance or the provider rules it out.
+             * @enum {string}
+             */
+            state: "active" | "paused" | "archived" | "blocked" | "invalid" | "inactive" | "retired";
+            /** Compliance Problem */
+            compliance_problem: string;
+            /**
+             * Source Type
+             * @enum {string}
+             */
+            source_type: "manual" | "provider_api";
+            /** Provider Config Id */
+            provider_config_id: string | null;
+            /** Provider Name */
+            provider_name: string | null;
+            /** External Id */
+            external_id: string | null;
+            /**
+             * Sync Status
+             * @enum {string}
+             */
+            sync_status: "ok" | "invalid" | "inactive" | "retired";
+            /** Sync Problem */
+            sync_problem: string;
+            /** Provider Status */
+            provider_status: string;
+            /**
+             * Overridden Fields
+             * @description Edited here, so a sync leaves them alone.
+             */
+            overridden_fields: string[];
+            /** Provider Updated At */
+            provider_updated_at: string | null;
+            /** Last Synced At */
+            last_synced_at: string | null;
             /** @description Null while ClickHouse is away. */
             metrics: components["schemas"]["Metrics"] | null;
         };
@@ -3506,6 +4502,28 @@ export interface components {
             valid_from?: string | null;
             /** Valid To */
             valid_to?: string | null;
+            /**
+             * Priority
+             * @description A boost: points added to its score.
+             */
+            priority?: number;
+            /**
+             * Daily Cap Per Subscription
+             * @description 0 is unlimited.
+             */
+            daily_cap_per_subscription?: number;
+            /**
+             * Total Cap Per Subscription
+             * @description 0 is unlimited.
+             */
+            total_cap_per_subscription?: number;
+            /** @description Who in the campaign's audience may get it. */
+            targeting_overrides?: components["schemas"]["Targeting"];
+            /**
+             * Variants
+             * @description Its texts in other languages.
+             */
+            variants?: components["schemas"]["Variant"][];
         };
         /** CreativeView */
         CreativeView: {
@@ -3564,6 +4582,52 @@ export interface components {
             valid_from: string | null;
             /** Valid To */
             valid_to: string | null;
+            /** Priority */
+            priority: number;
+            /** Daily Cap Per Subscription */
+            daily_cap_per_subscription: number;
+            /** Total Cap Per Subscription */
+            total_cap_per_subscription: number;
+            targeting_overrides: components["schemas"]["Targeting"];
+            /** Variants */
+            variants: components["schemas"]["Variant"][];
+            /**
+             * State
+             * @description The status, unless compliance or the provider rules it out.
+             * @enum {string}
+             */
+            state: "active" | "paused" | "archived" | "blocked" | "invalid" | "inactive" | "retired";
+            /** Compliance Problem */
+            compliance_problem: string;
+            /**
+             * Source Type
+             * @enum {string}
+             */
+            source_type: "manual" | "provider_api";
+            /** Provider Config Id */
+            provider_config_id: string | null;
+            /** Provider Name */
+            provider_name: string | null;
+            /** External Id */
+            external_id: string | null;
+            /**
+             * Sync Status
+             * @enum {string}
+             */
+            sync_status: "ok" | "invalid" | "inactive" | "retired";
+            /** Sync Problem */
+            sync_problem: string;
+            /** Provider Status */
+            provider_status: string;
+            /**
+             * Overridden Fields
+             * @description Edited here, so a sync leaves them alone.
+             */
+            overridden_fields: string[];
+            /** Provider Updated At */
+            provider_updated_at: string | null;
+            /** Last Synced At */
+            last_synced_at: string | null;
         };
         /**
          * Criteria
@@ -3690,6 +4754,69 @@ export interface components {
              * @default []
              */
             history?: components["schemas"]["PastEvent"][];
+        };
+        /**
+         * DayChange
+         * @description One source's day in one traffic account. Values are in the reporting currency.
+         */
+        DayChange: {
+            /**
+             * Day
+             * Format: date
+             */
+            day: string;
+            /** Account */
+            account: string;
+            /**
+             * Source Id
+             * Format: uuid
+             */
+            source_id: string;
+            /** Source Name */
+            source_name: string;
+            /**
+             * Before
+             * @description What is replaced. Null if the account had nothing.
+             */
+            before: string | null;
+            /** Rows Before */
+            rows_before: number;
+            /** After */
+            after: string;
+            /**
+             * Other Accounts
+             * @description What other accounts have for this source and day. It stays.
+             */
+            other_accounts: string;
+        };
+        /** EnteredCost */
+        EnteredCost: {
+            /**
+             * Day
+             * Format: date
+             */
+            day: string;
+            /**
+             * Source Id
+             * @description Or the source's name or slug.
+             */
+            source_id: string;
+            /** Amount */
+            amount: number | string;
+            /**
+             * Subid
+             * @default
+             */
+            subid?: string;
+            /** Country */
+            country?: string | null;
+            /**
+             * Campaign Id
+             * @description Or the campaign's name.
+             */
+            campaign_id?: string | null;
+            /** Currency */
+            currency?: string | null;
         };
         /** ErrorAnswer */
         ErrorAnswer: {
@@ -3844,6 +4971,28 @@ export interface components {
              */
             total?: number;
         };
+        /** GroupLag */
+        GroupLag: {
+            /** Group */
+            group: string;
+            /** Topic */
+            topic: string;
+            /**
+             * Records
+             * @description Not yet finished with. A record of tasks or results holds up to 100.
+             */
+            records: number;
+            /**
+             * Waiting Seconds
+             * @description The oldest of them has waited at least this long.
+             */
+            waiting_seconds: number;
+            /**
+             * By Design
+             * @description True for a retry topic, where records are meant to wait.
+             */
+            by_design: boolean;
+        };
         /** ImportPreview */
         ImportPreview: {
             /**
@@ -3895,6 +5044,21 @@ export interface components {
             rate: string;
             /** Previous */
             previous: string | null;
+        };
+        /** InsertLatency */
+        InsertLatency: {
+            /**
+             * Minutes
+             * @description The span that this covers, up to now.
+             */
+            minutes: number;
+            /** Inserts */
+            inserts: number;
+            /**
+             * Mean Ms
+             * @description Null if nothing was inserted.
+             */
+            mean_ms: number | null;
         };
         /** Inspection */
         Inspection: {
@@ -4014,6 +5178,16 @@ export interface components {
             /** Campaign Name */
             campaign_name: string;
             /**
+             * Kind
+             * @description `broadcast`, or how the audience was narrowed.
+             */
+            kind: string;
+            /**
+             * Routine
+             * @description Of a kind that is launched many times a day.
+             */
+            routine: boolean;
+            /**
              * Status
              * @enum {string}
              */
@@ -4068,6 +5242,16 @@ export interface components {
             campaign_id: string;
             /** Campaign Name */
             campaign_name: string;
+            /**
+             * Kind
+             * @description `broadcast`, or how the audience was narrowed.
+             */
+            kind: string;
+            /**
+             * Routine
+             * @description Of a kind that is launched many times a day.
+             */
+            routine: boolean;
             /**
              * Status
              * @enum {string}
@@ -4154,6 +5338,16 @@ export interface components {
             campaign_id: string;
             /** Campaign Name */
             campaign_name: string;
+            /**
+             * Kind
+             * @description `broadcast`, or how the audience was narrowed.
+             */
+            kind: string;
+            /**
+             * Routine
+             * @description Of a kind that is launched many times a day.
+             */
+            routine: boolean;
             /**
              * Status
              * @enum {string}
@@ -4275,10 +5469,40 @@ export interface components {
              * @description Attempts that were put off until later.
              */
             retries: number;
+            /**
+             * Throttled
+             * @description Attempts that the push service answered with 406 or 429.
+             */
+            throttled: number;
+            /**
+             * Service Errors
+             * @description Attempts that the push service answered with a 5xx status.
+             */
+            service_errors: number;
+            /**
+             * Success Rate
+             * @description `success` per `sent`, as a fraction.
+             */
+            success_rate: number | null;
+            /**
+             * Fail Rate
+             * @description `fail` and `unknown` per `sent`, as a fraction.
+             */
+            fail_rate: number | null;
+            /**
+             * Invalid Rate
+             * @description `invalid_endpoints` per `sent`, as a fraction.
+             */
+            invalid_rate: number | null;
             /** Impressions */
             impressions: number;
             /** Clicks */
             clicks: number;
+            /**
+             * Bot Clicks
+             * @description Clicks that were flagged as no person's. Not in `clicks`.
+             */
+            bot_clicks: number;
             /** Closes */
             closes: number;
             /**
@@ -4301,8 +5525,23 @@ export interface components {
             /** Rejected Conversions */
             rejected_conversions: number;
             /**
+             * Cvr
+             * @description Conversions per click, as a fraction.
+             */
+            cvr: number | null;
+            /**
+             * Payout
+             * @description What the affiliate networks pay for approved conversions.
+             */
+            payout: string;
+            /**
+             * Dsp Revenue
+             * @description What bidders pay.
+             */
+            dsp_revenue: string;
+            /**
              * Revenue
-             * @description Of approved conversions, in the reporting currency.
+             * @description `payout` and `dsp_revenue`, in the reporting currency.
              */
             revenue: string;
             /**
@@ -4315,6 +5554,71 @@ export interface components {
              * @description Approved, but traced to no subscriber. Not in `revenue`.
              */
             unresolved_revenue: string;
+            /**
+             * Cost
+             * @description What the traffic cost.
+             */
+            cost: string;
+            /**
+             * Spread Cost
+             * @description The part of `cost` that was spread to this row, not stated for it.
+             */
+            spread_cost: string;
+            /**
+             * Unallocated Cost
+             * @description The part of `cost` that had nothing to be spread over.
+             */
+            unallocated_cost: string;
+            /**
+             * Publisher Earnings
+             * @description At the rates in force when each thing happened.
+             */
+            publisher_earnings: string;
+            /**
+             * Profit
+             * @description `revenue` less `cost` and `publisher_earnings`.
+             */
+            profit: string;
+            /**
+             * Roi
+             * @description `profit` per `cost`, as a fraction.
+             */
+            roi: number | null;
+            /**
+             * Roas
+             * @description `revenue` per `cost`.
+             */
+            roas: number | null;
+            /**
+             * Epc
+             * @description `revenue` per click.
+             */
+            epc: string | null;
+            /**
+             * Rpm
+             * @description `revenue` per thousand impressions.
+             */
+            rpm: string | null;
+            /**
+             * Cost Per Subscriber
+             * @description `cost` per `subscribed`.
+             */
+            cost_per_subscriber: string | null;
+            /**
+             * Revenue Per Subscriber
+             * @description `revenue` per `subscribed`.
+             */
+            revenue_per_subscriber: string | null;
+            /**
+             * Profit Per Subscriber
+             * @description `profit` per `subscribed`.
+             */
+            profit_per_subscriber: string | null;
+            /**
+             * Profit Per Unique Subscriber
+             * @description `profit` per `unique_subscribed`.
+             */
+            profit_per_unique_subscriber: string | null;
             /**
              * Subscribed
              * @description First subscriptions and returns.
@@ -4764,7 +6068,38 @@ export interface components {
          * Permission
          * @enum {string}
          */
-        Permission: "sources:read" | "sources:write" | "publishers:read" | "publishers:write" | "vapid_keys:read" | "vapid_keys:write" | "campaigns:read" | "campaigns:write" | "launches:read" | "launches:operate" | "triggers:create" | "postbacks:read" | "postbacks:write" | "postbacks:reprocess" | "exchange_rates:write" | "reports:read" | "subscribers:read" | "subscribers:import" | "subscribers:export" | "subscribers:erase" | "outgoing:read" | "outgoing:write" | "users:manage" | "audit:read" | "settings:read" | "settings:write";
+        Permission: "sources:read" | "sources:write" | "publishers:read" | "publishers:write" | "vapid_keys:read" | "vapid_keys:write" | "campaigns:read" | "campaigns:write" | "launches:read" | "launches:operate" | "triggers:create" | "postbacks:read" | "postbacks:write" | "postbacks:reprocess" | "exchange_rates:write" | "costs:write" | "payouts:read" | "payouts:write" | "publisher_keys:manage" | "reports:read" | "subscribers:read" | "subscribers:import" | "subscribers:export" | "subscribers:erase" | "outgoing:read" | "outgoing:write" | "users:manage" | "audit:read" | "settings:read" | "settings:write";
+        /** Pipeline */
+        Pipeline: {
+            /**
+             * Stalled
+             * @description True if reports may lack what happened a minute ago or earlier.
+             */
+            stalled: boolean;
+            /**
+             * Stall Reason
+             * @description A sentence, or empty.
+             */
+            stall_reason: string;
+            /**
+             * Lag
+             * @description Empty while a store is not answering.
+             */
+            lag: components["schemas"]["GroupLag"][];
+            inserts: components["schemas"]["InsertLatency"] | null;
+        };
+        /** Placements */
+        Placements: {
+            /**
+             * Dimension
+             * @description Where the source keeps the network's zone.
+             * @default subid
+             * @enum {string}
+             */
+            dimension?: "subid" | "channel" | "token1" | "token2" | "token3" | "token4" | "token5";
+            /** Values */
+            values: string[];
+        };
         /** PostbackConfigCreate */
         PostbackConfigCreate: {
             /**
@@ -5667,6 +7002,8 @@ export interface components {
             rows: components["schemas"]["ReportRow"][];
             /** @description Of every row, not only this page's. */
             totals: components["schemas"]["Metrics"];
+            /** @description With `compare`. */
+            previous_totals: components["schemas"]["Metrics"] | null;
             /**
              * Total
              * @description The number of rows on all pages.
@@ -5720,10 +7057,40 @@ export interface components {
              * @description Attempts that were put off until later.
              */
             retries: number;
+            /**
+             * Throttled
+             * @description Attempts that the push service answered with 406 or 429.
+             */
+            throttled: number;
+            /**
+             * Service Errors
+             * @description Attempts that the push service answered with a 5xx status.
+             */
+            service_errors: number;
+            /**
+             * Success Rate
+             * @description `success` per `sent`, as a fraction.
+             */
+            success_rate: number | null;
+            /**
+             * Fail Rate
+             * @description `fail` and `unknown` per `sent`, as a fraction.
+             */
+            fail_rate: number | null;
+            /**
+             * Invalid Rate
+             * @description `invalid_endpoints` per `sent`, as a fraction.
+             */
+            invalid_rate: number | null;
             /** Impressions */
             impressions: number;
             /** Clicks */
             clicks: number;
+            /**
+             * Bot Clicks
+             * @description Clicks that were flagged as no person's. Not in `clicks`.
+             */
+            bot_clicks: number;
             /** Closes */
             closes: number;
             /**
@@ -5746,8 +7113,23 @@ export interface components {
             /** Rejected Conversions */
             rejected_conversions: number;
             /**
+             * Cvr
+             * @description Conversions per click, as a fraction.
+             */
+            cvr: number | null;
+            /**
+             * Payout
+             * @description What the affiliate networks pay for approved conversions.
+             */
+            payout: string;
+            /**
+             * Dsp Revenue
+             * @description What bidders pay.
+             */
+            dsp_revenue: string;
+            /**
              * Revenue
-             * @description Of approved conversions, in the reporting currency.
+             * @description `payout` and `dsp_revenue`, in the reporting currency.
              */
             revenue: string;
             /**
@@ -5760,6 +7142,71 @@ export interface components {
              * @description Approved, but traced to no subscriber. Not in `revenue`.
              */
             unresolved_revenue: string;
+            /**
+             * Cost
+             * @description What the traffic cost.
+             */
+            cost: string;
+            /**
+             * Spread Cost
+             * @description The part of `cost` that was spread to this row, not stated for it.
+             */
+            spread_cost: string;
+            /**
+             * Unallocated Cost
+             * @description The part of `cost` that had nothing to be spread over.
+             */
+            unallocated_cost: string;
+            /**
+             * Publisher Earnings
+             * @description At the rates in force when each thing happened.
+             */
+            publisher_earnings: string;
+            /**
+             * Profit
+             * @description `revenue` less `cost` and `publisher_earnings`.
+             */
+            profit: string;
+            /**
+             * Roi
+             * @description `profit` per `cost`, as a fraction.
+             */
+            roi: number | null;
+            /**
+             * Roas
+             * @description `revenue` per `cost`.
+             */
+            roas: number | null;
+            /**
+             * Epc
+             * @description `revenue` per click.
+             */
+            epc: string | null;
+            /**
+             * Rpm
+             * @description `revenue` per thousand impressions.
+             */
+            rpm: string | null;
+            /**
+             * Cost Per Subscriber
+             * @description `cost` per `subscribed`.
+             */
+            cost_per_subscriber: string | null;
+            /**
+             * Revenue Per Subscriber
+             * @description `revenue` per `subscribed`.
+             */
+            revenue_per_subscriber: string | null;
+            /**
+             * Profit Per Subscriber
+             * @description `profit` per `subscribed`.
+             */
+            profit_per_subscriber: string | null;
+            /**
+             * Profit Per Unique Subscriber
+             * @description `profit` per `unique_subscribed`.
+             */
+            profit_per_unique_subscriber: string | null;
             /**
              * Subscribed
              * @description First subscriptions and returns.
@@ -5812,10 +7259,32 @@ export interface components {
              * @description What sites reported of their subscribers. Group by `event`.
              */
             custom_events: number;
+            /**
+             * Active Subscribers
+             * @description Active now, whatever the period. Present only if `metrics` names it.
+             */
+            active_subscribers?: number | null;
             /** Day */
             day?: string | null;
             /** Hour */
             hour?: string | null;
+            /**
+             * Week
+             * @description Its Monday.
+             */
+            week?: string | null;
+            /**
+             * Month
+             * @description Its first day.
+             */
+            month?: string | null;
+            /**
+             * Weekday
+             * @description Monday is 1.
+             */
+            weekday?: number | null;
+            /** Hour Of Day */
+            hour_of_day?: number | null;
             /** Campaign Id */
             campaign_id?: string | null;
             /** Campaign Name */
@@ -5868,6 +7337,8 @@ export interface components {
             token4?: string | null;
             /** Token5 */
             token5?: string | null;
+            /** @description With `compare`: the same row in the period before. */
+            previous?: components["schemas"]["Metrics"] | null;
         };
         /** ReportingCurrency */
         ReportingCurrency: {
@@ -5906,6 +7377,91 @@ export interface components {
         Resent: {
             /** Count */
             count: number;
+        };
+        /** RotationSettings */
+        RotationSettings: {
+            /**
+             * Fixed Creative Id
+             * @description For the fixed mode. Default: the oldest.
+             */
+            fixed_creative_id?: string | null;
+            /**
+             * Fallback Creative Id
+             * @description For whoever cannot get the fixed creative. Without it they are skipped.
+             */
+            fallback_creative_id?: string | null;
+            /**
+             * Repeats
+             * @description Whether a subscriber must have had every creative before one comes again. Default: `any_time` in the adaptive mode, and `after_cycle` in the others.
+             */
+            repeats?: ("after_cycle" | "any_time") | null;
+            /**
+             * Cycle
+             * @description Whether a new creative joins a cycle that a subscriber has begun.
+             * @default dynamic_cycle
+             * @enum {string}
+             */
+            cycle?: "dynamic_cycle" | "strict_cycle";
+            /**
+             * Exposure
+             * @description When a creative counts as seen.
+             * @default sent
+             * @enum {string}
+             */
+            exposure?: "sent" | "impression";
+            score_weights?: components["schemas"]["ScoreWeights"];
+            /**
+             * Score Days
+             * @description How far back scores look.
+             * @default 14
+             */
+            score_days?: number;
+            /**
+             * Min Impressions
+             * @description With fewer, it is still on test.
+             * @default 1000
+             */
+            min_impressions?: number;
+            /**
+             * Exploration Percent
+             * @description Of pushes, for creatives on test.
+             * @default 10
+             */
+            exploration_percent?: number;
+        };
+        /** RowProblem */
+        RowProblem: {
+            /**
+             * Line
+             * @description Of the file, or the row's number from 1. 0 stands for the whole.
+             */
+            line: number;
+            /** Message */
+            message: string;
+        };
+        /** SampleCost */
+        SampleCost: {
+            /**
+             * Day
+             * Format: date
+             */
+            day: string;
+            /** Timezone */
+            timezone: string;
+            /** Account */
+            account: string;
+            /** Source Name */
+            source_name: string;
+            /** Subid */
+            subid: string;
+            /** Country */
+            country: string;
+            /** Campaign Name */
+            campaign_name: string | null;
+            /** Amount */
+            amount: string;
+            /** Currency */
+            currency: string;
         };
         /** Scaling */
         Scaling: {
@@ -5993,6 +7549,54 @@ export interface components {
              * @enum {string}
              */
             state: "running" | "off" | "campaign_inactive" | "finished";
+        };
+        /**
+         * ScoreWeights
+         * @description Only their proportions matter. Each input is a rate, so that volume alone earns nothing.
+         */
+        ScoreWeights: {
+            /**
+             * Profit
+             * @default 60
+             */
+            profit?: number;
+            /**
+             * Revenue
+             * @default 20
+             */
+            revenue?: number;
+            /**
+             * Conversions
+             * @default 10
+             */
+            conversions?: number;
+            /**
+             * Ctr
+             * @default 10
+             */
+            ctr?: number;
+            /**
+             * Cvr
+             * @default 0
+             */
+            cvr?: number;
+            /**
+             * Epc
+             * @default 0
+             */
+            epc?: number;
+            /**
+             * Fail Rate
+             * @description Lower is better.
+             * @default 0
+             */
+            fail_rate?: number;
+            /**
+             * Unsubscribe Rate
+             * @description Lower is better.
+             * @default 0
+             */
+            unsubscribe_rate?: number;
         };
         /** SdkSettings */
         "SdkSettings-Input": {
@@ -7078,6 +8682,49 @@ export interface components {
                 [key: string]: number;
             };
         };
+        /**
+         * Targeting
+         * @description A subscriber must meet every list here, and none of those under `exclude`.
+         */
+        Targeting: {
+            /**
+             * Source Ids
+             * @default []
+             */
+            source_ids?: string[];
+            /**
+             * Countries
+             * @default []
+             */
+            countries?: string[];
+            /**
+             * Languages
+             * @description `en` also matches `en-US`.
+             * @default []
+             */
+            languages?: string[];
+            /**
+             * Channels
+             * @default []
+             */
+            channels?: string[];
+            /**
+             * Device Types
+             * @default []
+             */
+            device_types?: ("desktop" | "mobile" | "tablet" | "other")[];
+            /**
+             * Platforms
+             * @default []
+             */
+            platforms?: ("android" | "ios" | "windows" | "macos" | "linux" | "chromeos" | "other")[];
+            /**
+             * Browsers
+             * @default []
+             */
+            browsers?: ("chrome" | "firefox" | "safari" | "edge" | "opera" | "samsung" | "yandex" | "other")[];
+            exclude?: components["schemas"]["Traits"];
+        };
         /** TimelineEntry */
         TimelineEntry: {
             /**
@@ -7175,6 +8822,48 @@ export interface components {
             sent_at: string | null;
             /** Clicked At */
             clicked_at: string | null;
+        };
+        /**
+         * Traits
+         * @description A list is met by any of its values, and an empty one says nothing.
+         */
+        Traits: {
+            /**
+             * Source Ids
+             * @default []
+             */
+            source_ids?: string[];
+            /**
+             * Countries
+             * @default []
+             */
+            countries?: string[];
+            /**
+             * Languages
+             * @description `en` also matches `en-US`.
+             * @default []
+             */
+            languages?: string[];
+            /**
+             * Channels
+             * @default []
+             */
+            channels?: string[];
+            /**
+             * Device Types
+             * @default []
+             */
+            device_types?: ("desktop" | "mobile" | "tablet" | "other")[];
+            /**
+             * Platforms
+             * @default []
+             */
+            platforms?: ("android" | "ios" | "windows" | "macos" | "linux" | "chromeos" | "other")[];
+            /**
+             * Browsers
+             * @default []
+             */
+            browsers?: ("chrome" | "firefox" | "safari" | "edge" | "opera" | "samsung" | "yandex" | "other")[];
         };
         /** TrialPush */
         TrialPush: {
@@ -7428,6 +9117,27 @@ export interface components {
             public_key: string;
             /** Source Count */
             source_count: number;
+        };
+        /** Variant */
+        Variant: {
+            /**
+             * Language
+             * @description `pt` also serves `pt-BR`, unless that has its own variant.
+             */
+            language: string;
+            /** Title */
+            title: string;
+            /**
+             * Body
+             * @default
+             */
+            body?: string;
+            /**
+             * Buttons
+             * @description The buttons' titles, in order.
+             * @default []
+             */
+            buttons?: string[];
         };
         /** WeeklySlot */
         WeeklySlot: {
@@ -8111,6 +9821,225 @@ export interface operations {
             };
         };
     };
+    list_blocked_placements: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                source_id?: string[];
+                dimension?: ("subid" | "channel" | "token1" | "token2" | "token3" | "token4" | "token5")[];
+                value?: string[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "source_id" | "-source_id" | "source_name" | "-source_name" | "dimension" | "-dimension" | "value" | "-value" | "reason" | "-reason";
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BlockedPlacementPage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_blocked_placements: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                source_id?: string[];
+                dimension?: ("subid" | "channel" | "token1" | "token2" | "token3" | "token4" | "token5")[];
+                value?: string[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "source_id" | "-source_id" | "source_name" | "-source_name" | "dimension" | "-dimension" | "value" | "-value" | "reason" | "-reason";
+                columns?: ("id" | "created_at" | "updated_at" | "source_id" | "source_name" | "dimension" | "value" | "reason")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_blocked_placement: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BlockedPlacementView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_source_blocklist: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Blocklist"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    block_placements: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Blocking"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BlocklistChange"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    unblock_placements: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Placements"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BlocklistChange"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
     list_campaigns: {
         parameters: {
             query?: {
@@ -8124,7 +10053,7 @@ export interface operations {
                 status?: ("draft" | "active" | "paused" | "completed" | "archived")[];
                 publisher_id?: string[];
                 /** @description A field, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "description" | "-description" | "status" | "-status" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "ttl_seconds" | "-ttl_seconds" | "urgency" | "-urgency" | "timezone" | "-timezone" | "rate_per_second" | "-rate_per_second" | "spread_seconds" | "-spread_seconds" | "creative_count" | "-creative_count";
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "description" | "-description" | "status" | "-status" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "ttl_seconds" | "-ttl_seconds" | "urgency" | "-urgency" | "timezone" | "-timezone" | "rate_per_second" | "-rate_per_second" | "spread_seconds" | "-spread_seconds" | "creative_selection_mode" | "-creative_selection_mode" | "creative_count" | "-creative_count";
                 limit?: number;
                 offset?: number;
             };
@@ -8200,8 +10129,8 @@ export interface operations {
                 status?: ("draft" | "active" | "paused" | "completed" | "archived")[];
                 publisher_id?: string[];
                 /** @description A field, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "description" | "-description" | "status" | "-status" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "ttl_seconds" | "-ttl_seconds" | "urgency" | "-urgency" | "timezone" | "-timezone" | "rate_per_second" | "-rate_per_second" | "spread_seconds" | "-spread_seconds" | "creative_count" | "-creative_count";
-                columns?: ("id" | "created_at" | "updated_at" | "name" | "description" | "status" | "publisher_id" | "publisher_name" | "filters" | "ttl_seconds" | "urgency" | "timezone" | "caps" | "frequency_caps" | "quiet_hours" | "rate_per_second" | "spread_seconds" | "creative_count")[];
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "description" | "-description" | "status" | "-status" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "ttl_seconds" | "-ttl_seconds" | "urgency" | "-urgency" | "timezone" | "-timezone" | "rate_per_second" | "-rate_per_second" | "spread_seconds" | "-spread_seconds" | "creative_selection_mode" | "-creative_selection_mode" | "creative_count" | "-creative_count";
+                columns?: ("id" | "created_at" | "updated_at" | "name" | "description" | "status" | "publisher_id" | "publisher_name" | "filters" | "ttl_seconds" | "urgency" | "timezone" | "caps" | "frequency_caps" | "quiet_hours" | "rate_per_second" | "spread_seconds" | "creative_selection_mode" | "rotation" | "creative_count")[];
             };
             header?: never;
             path?: never;
@@ -8698,6 +10627,706 @@ export interface operations {
             };
         };
     };
+    list_traffic_accounts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string[];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_costs: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                /** @description Inclusive. */
+                first_day?: string;
+                /** @description Inclusive. */
+                last_day?: string;
+                /** @description False lists the costs that were replaced or undone. */
+                in_force?: boolean;
+                import_id?: string[];
+                source_id?: string[];
+                campaign_id?: string[];
+                account?: string[];
+                subid?: string[];
+                country?: string[];
+                currency?: string[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "day" | "-day" | "timezone" | "-timezone" | "account" | "-account" | "source_id" | "-source_id" | "source_name" | "-source_name" | "subid" | "-subid" | "country" | "-country" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "amount" | "-amount" | "currency" | "-currency" | "value" | "-value" | "in_force" | "-in_force" | "import_id" | "-import_id" | "import_name" | "-import_name";
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CostPage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    enter_costs: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CostEntry"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CostOutcome"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_costs: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                /** @description Inclusive. */
+                first_day?: string;
+                /** @description Inclusive. */
+                last_day?: string;
+                /** @description False lists the costs that were replaced or undone. */
+                in_force?: boolean;
+                import_id?: string[];
+                source_id?: string[];
+                campaign_id?: string[];
+                account?: string[];
+                subid?: string[];
+                country?: string[];
+                currency?: string[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "day" | "-day" | "timezone" | "-timezone" | "account" | "-account" | "source_id" | "-source_id" | "source_name" | "-source_name" | "subid" | "-subid" | "country" | "-country" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "amount" | "-amount" | "currency" | "-currency" | "value" | "-value" | "in_force" | "-in_force" | "import_id" | "-import_id" | "import_name" | "-import_name";
+                columns?: ("id" | "created_at" | "updated_at" | "day" | "timezone" | "account" | "source_id" | "source_name" | "subid" | "country" | "campaign_id" | "campaign_name" | "amount" | "currency" | "value" | "in_force" | "import_id" | "import_name")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_cost: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CostView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_cost_imports: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                status?: ("applied" | "undone")[];
+                origin?: ("file" | "entry")[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "origin" | "-origin" | "status" | "-status" | "created_by" | "-created_by" | "first_day" | "-first_day" | "last_day" | "-last_day" | "row_count" | "-row_count" | "rows_in_force" | "-rows_in_force" | "undone_at" | "-undone_at";
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CostImportPage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    import_costs: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": {
+                    /**
+                     * Account
+                     * @description The traffic account, such as the ad network's name.
+                     * @default
+                     */
+                    account?: string;
+                    /**
+                     * Source Id
+                     * @description For a file that names no source.
+                     */
+                    source_id?: string | null;
+                    /**
+                     * Currency
+                     * @description Default: the reporting currency.
+                     */
+                    currency?: string | null;
+                    /**
+                     * Timezone
+                     * @description Of the file's days. Default: the system setting.
+                     */
+                    timezone?: string | null;
+                    /**
+                     * Date Order
+                     * @description For dates such as 03/04/2026.
+                     */
+                    date_order?: ("day_first" | "month_first") | null;
+                    /**
+                     * Decimal Mark
+                     * @description For amounts such as 1,250.
+                     */
+                    decimal_mark?: ("." | ",") | null;
+                    /**
+                     * Sheet
+                     * @description Of a workbook in which several sheets hold a table.
+                     * @default
+                     */
+                    sheet?: string;
+                    /**
+                     * Date Column
+                     * @description A header, where the usual ones do not fit. `-` is none.
+                     * @default
+                     */
+                    date_column?: string;
+                    /**
+                     * Source Column
+                     * @default
+                     */
+                    source_column?: string;
+                    /**
+                     * Cost Column
+                     * @default
+                     */
+                    cost_column?: string;
+                    /**
+                     * Subid Column
+                     * @default
+                     */
+                    subid_column?: string;
+                    /**
+                     * Country Column
+                     * @default
+                     */
+                    country_column?: string;
+                    /**
+                     * Campaign Column
+                     * @default
+                     */
+                    campaign_column?: string;
+                    /**
+                     * Currency Column
+                     * @default
+                     */
+                    currency_column?: string;
+                    /**
+                     * Timezone Column
+                     * @default
+                     */
+                    timezone_column?: string;
+                    /**
+                     * Account Column
+                     * @default
+                     */
+                    account_column?: string;
+                    /**
+                     * Source Names
+                     * @description From the file's name for a source to its id. In a form, as JSON.
+                     * @default {}
+                     */
+                    source_names?: {
+                        [key: string]: string;
+                    };
+                    /**
+                     * Preview
+                     * @description Read the file, and store nothing.
+                     * @default false
+                     */
+                    preview?: boolean;
+                    /**
+                     * Mapping
+                     * @description A saved mapping's name or id. Other fields stand over it.
+                     * @default
+                     */
+                    mapping?: string;
+                    /**
+                     * Day
+                     * @description For a file that has no dates.
+                     */
+                    day?: string | null;
+                    /** Format: binary */
+                    file: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CostFileOutcome"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_cost_imports: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                status?: ("applied" | "undone")[];
+                origin?: ("file" | "entry")[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "origin" | "-origin" | "status" | "-status" | "created_by" | "-created_by" | "first_day" | "-first_day" | "last_day" | "-last_day" | "row_count" | "-row_count" | "rows_in_force" | "-rows_in_force" | "undone_at" | "-undone_at";
+                columns?: ("id" | "created_at" | "updated_at" | "name" | "origin" | "status" | "created_by" | "accounts" | "first_day" | "last_day" | "row_count" | "rows_in_force" | "totals" | "undone_at")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_cost_import: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CostImportView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    undo_cost_import: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CostImportView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_cost_mappings: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name";
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CostMappingPage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    create_cost_mapping: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CostMappingCreate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CostMappingView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_cost_mappings: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name";
+                columns?: ("id" | "created_at" | "updated_at" | "name" | "reading")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_cost_mapping: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CostMappingView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    delete_cost_mapping: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    update_cost_mapping: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CostMappingUpdate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CostMappingView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
     list_creatives: {
         parameters: {
             query?: {
@@ -8709,9 +11338,12 @@ export interface operations {
                 /** @description Exclusive. */
                 created_to?: string;
                 status?: ("active" | "paused" | "archived")[];
+                state?: ("active" | "paused" | "archived" | "blocked" | "invalid" | "inactive" | "retired")[];
+                source_type?: ("manual" | "provider_api")[];
                 campaign_id?: string[];
+                provider_config_id?: string[];
                 /** @description A field, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "name" | "-name" | "status" | "-status" | "title" | "-title" | "body" | "-body" | "icon_url" | "-icon_url" | "image_url" | "-image_url" | "badge_url" | "-badge_url" | "target_url" | "-target_url" | "weight" | "-weight" | "total_cap" | "-total_cap" | "daily_cap" | "-daily_cap" | "valid_from" | "-valid_from" | "valid_to" | "-valid_to";
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "name" | "-name" | "status" | "-status" | "title" | "-title" | "body" | "-body" | "icon_url" | "-icon_url" | "image_url" | "-image_url" | "badge_url" | "-badge_url" | "target_url" | "-target_url" | "weight" | "-weight" | "total_cap" | "-total_cap" | "daily_cap" | "-daily_cap" | "valid_from" | "-valid_from" | "valid_to" | "-valid_to" | "priority" | "-priority" | "daily_cap_per_subscription" | "-daily_cap_per_subscription" | "total_cap_per_subscription" | "-total_cap_per_subscription" | "state" | "-state" | "compliance_problem" | "-compliance_problem" | "source_type" | "-source_type" | "provider_config_id" | "-provider_config_id" | "provider_name" | "-provider_name" | "external_id" | "-external_id" | "sync_status" | "-sync_status" | "sync_problem" | "-sync_problem" | "provider_status" | "-provider_status" | "provider_updated_at" | "-provider_updated_at" | "last_synced_at" | "-last_synced_at";
                 limit?: number;
                 offset?: number;
             };
@@ -8785,10 +11417,13 @@ export interface operations {
                 /** @description Exclusive. */
                 created_to?: string;
                 status?: ("active" | "paused" | "archived")[];
+                state?: ("active" | "paused" | "archived" | "blocked" | "invalid" | "inactive" | "retired")[];
+                source_type?: ("manual" | "provider_api")[];
                 campaign_id?: string[];
+                provider_config_id?: string[];
                 /** @description A field, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "name" | "-name" | "status" | "-status" | "title" | "-title" | "body" | "-body" | "icon_url" | "-icon_url" | "image_url" | "-image_url" | "badge_url" | "-badge_url" | "target_url" | "-target_url" | "weight" | "-weight" | "total_cap" | "-total_cap" | "daily_cap" | "-daily_cap" | "valid_from" | "-valid_from" | "valid_to" | "-valid_to";
-                columns?: ("id" | "created_at" | "updated_at" | "campaign_id" | "campaign_name" | "name" | "status" | "title" | "body" | "icon_url" | "image_url" | "badge_url" | "target_url" | "buttons" | "vibration" | "weight" | "total_cap" | "daily_cap" | "valid_from" | "valid_to")[];
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "name" | "-name" | "status" | "-status" | "title" | "-title" | "body" | "-body" | "icon_url" | "-icon_url" | "image_url" | "-image_url" | "badge_url" | "-badge_url" | "target_url" | "-target_url" | "weight" | "-weight" | "total_cap" | "-total_cap" | "daily_cap" | "-daily_cap" | "valid_from" | "-valid_from" | "valid_to" | "-valid_to" | "priority" | "-priority" | "daily_cap_per_subscription" | "-daily_cap_per_subscription" | "total_cap_per_subscription" | "-total_cap_per_subscription" | "state" | "-state" | "compliance_problem" | "-compliance_problem" | "source_type" | "-source_type" | "provider_config_id" | "-provider_config_id" | "provider_name" | "-provider_name" | "external_id" | "-external_id" | "sync_status" | "-sync_status" | "sync_problem" | "-sync_problem" | "provider_status" | "-provider_status" | "provider_updated_at" | "-provider_updated_at" | "last_synced_at" | "-last_synced_at";
+                columns?: ("id" | "created_at" | "updated_at" | "campaign_id" | "campaign_name" | "name" | "status" | "title" | "body" | "icon_url" | "image_url" | "badge_url" | "target_url" | "buttons" | "vibration" | "weight" | "total_cap" | "daily_cap" | "valid_from" | "valid_to" | "priority" | "daily_cap_per_subscription" | "total_cap_per_subscription" | "targeting_overrides" | "variants" | "state" | "compliance_problem" | "source_type" | "provider_config_id" | "provider_name" | "external_id" | "sync_status" | "sync_problem" | "provider_status" | "overridden_fields" | "provider_updated_at" | "last_synced_at")[];
             };
             header?: never;
             path?: never;
@@ -9260,8 +11895,11 @@ export interface operations {
                 created_to?: string;
                 status?: ("pending" | "snapshotting" | "sending" | "paused" | "retrying" | "cancelling" | "completed" | "cancelled" | "failed")[];
                 campaign_id?: string[];
+                kind?: string[];
+                /** @description Give both values to list every launch. */
+                routine?: boolean[];
                 /** @description A field, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "number" | "-number" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "status" | "-status" | "status_reason" | "-status_reason" | "audience_total" | "-audience_total" | "started_at" | "-started_at" | "finished_at" | "-finished_at";
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "number" | "-number" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "kind" | "-kind" | "routine" | "-routine" | "status" | "-status" | "status_reason" | "-status_reason" | "audience_total" | "-audience_total" | "started_at" | "-started_at" | "finished_at" | "-finished_at";
                 limit?: number;
                 offset?: number;
             };
@@ -9303,9 +11941,12 @@ export interface operations {
                 created_to?: string;
                 status?: ("pending" | "snapshotting" | "sending" | "paused" | "retrying" | "cancelling" | "completed" | "cancelled" | "failed")[];
                 campaign_id?: string[];
+                kind?: string[];
+                /** @description Give both values to list every launch. */
+                routine?: boolean[];
                 /** @description A field, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "number" | "-number" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "status" | "-status" | "status_reason" | "-status_reason" | "audience_total" | "-audience_total" | "started_at" | "-started_at" | "finished_at" | "-finished_at";
-                columns?: ("id" | "created_at" | "updated_at" | "number" | "campaign_id" | "campaign_name" | "status" | "status_reason" | "audience_total" | "started_at" | "finished_at")[];
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "number" | "-number" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "kind" | "-kind" | "routine" | "-routine" | "status" | "-status" | "status_reason" | "-status_reason" | "audience_total" | "-audience_total" | "started_at" | "-started_at" | "finished_at" | "-finished_at";
+                columns?: ("id" | "created_at" | "updated_at" | "number" | "campaign_id" | "campaign_name" | "kind" | "routine" | "status" | "status_reason" | "audience_total" | "started_at" | "finished_at")[];
             };
             header?: never;
             path?: never;
@@ -10063,6 +12704,12 @@ export interface operations {
                 timezone?: string;
                 /** @description Leaves out the quarter hours that begin at or after this moment. */
                 before?: string;
+                /** @description Inclusive, to the second. In place of `from`. */
+                start?: string;
+                /** @description Exclusive, to the second. In place of `to`. */
+                end?: string;
+                /** @description Whether a conversion counts at its first postback or at its click. */
+                revenue_date?: "conversion" | "click";
                 /** @description Words that must all appear in the searched fields, or an id. */
                 q?: string;
                 id?: string[];
@@ -10073,7 +12720,7 @@ export interface operations {
                 status?: ("draft" | "active" | "paused" | "completed" | "archived")[];
                 publisher_id?: string[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "description" | "-description" | "status" | "-status" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "ttl_seconds" | "-ttl_seconds" | "urgency" | "-urgency" | "timezone" | "-timezone" | "rate_per_second" | "-rate_per_second" | "spread_seconds" | "-spread_seconds" | "creative_count" | "-creative_count" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "description" | "-description" | "status" | "-status" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "ttl_seconds" | "-ttl_seconds" | "urgency" | "-urgency" | "timezone" | "-timezone" | "rate_per_second" | "-rate_per_second" | "spread_seconds" | "-spread_seconds" | "creative_selection_mode" | "-creative_selection_mode" | "creative_count" | "-creative_count" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
                 limit?: number;
                 offset?: number;
             };
@@ -10114,6 +12761,12 @@ export interface operations {
                 timezone?: string;
                 /** @description Leaves out the quarter hours that begin at or after this moment. */
                 before?: string;
+                /** @description Inclusive, to the second. In place of `from`. */
+                start?: string;
+                /** @description Exclusive, to the second. In place of `to`. */
+                end?: string;
+                /** @description Whether a conversion counts at its first postback or at its click. */
+                revenue_date?: "conversion" | "click";
                 /** @description Words that must all appear in the searched fields, or an id. */
                 q?: string;
                 id?: string[];
@@ -10124,8 +12777,8 @@ export interface operations {
                 status?: ("draft" | "active" | "paused" | "completed" | "archived")[];
                 publisher_id?: string[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "description" | "-description" | "status" | "-status" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "ttl_seconds" | "-ttl_seconds" | "urgency" | "-urgency" | "timezone" | "-timezone" | "rate_per_second" | "-rate_per_second" | "spread_seconds" | "-spread_seconds" | "creative_count" | "-creative_count" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
-                columns?: ("id" | "created_at" | "updated_at" | "name" | "description" | "status" | "publisher_id" | "publisher_name" | "filters" | "ttl_seconds" | "urgency" | "timezone" | "caps" | "frequency_caps" | "quiet_hours" | "rate_per_second" | "spread_seconds" | "creative_count" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "impressions" | "clicks" | "closes" | "fallbacks" | "ctr" | "conversions" | "pending_conversions" | "rejected_conversions" | "revenue" | "pending_revenue" | "unresolved_revenue" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "description" | "-description" | "status" | "-status" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "ttl_seconds" | "-ttl_seconds" | "urgency" | "-urgency" | "timezone" | "-timezone" | "rate_per_second" | "-rate_per_second" | "spread_seconds" | "-spread_seconds" | "creative_selection_mode" | "-creative_selection_mode" | "creative_count" | "-creative_count" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                columns?: ("id" | "created_at" | "updated_at" | "name" | "description" | "status" | "publisher_id" | "publisher_name" | "filters" | "ttl_seconds" | "urgency" | "timezone" | "caps" | "frequency_caps" | "quiet_hours" | "rate_per_second" | "spread_seconds" | "creative_selection_mode" | "rotation" | "creative_count" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "throttled" | "service_errors" | "success_rate" | "fail_rate" | "invalid_rate" | "impressions" | "clicks" | "bot_clicks" | "closes" | "fallbacks" | "ctr" | "conversions" | "pending_conversions" | "rejected_conversions" | "cvr" | "payout" | "dsp_revenue" | "revenue" | "pending_revenue" | "unresolved_revenue" | "cost" | "spread_cost" | "unallocated_cost" | "publisher_earnings" | "profit" | "roi" | "roas" | "epc" | "rpm" | "cost_per_subscriber" | "revenue_per_subscriber" | "profit_per_subscriber" | "profit_per_unique_subscriber" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
             };
             header?: never;
             path?: never;
@@ -10164,6 +12817,12 @@ export interface operations {
                 timezone?: string;
                 /** @description Leaves out the quarter hours that begin at or after this moment. */
                 before?: string;
+                /** @description Inclusive, to the second. In place of `from`. */
+                start?: string;
+                /** @description Exclusive, to the second. In place of `to`. */
+                end?: string;
+                /** @description Whether a conversion counts at its first postback or at its click. */
+                revenue_date?: "conversion" | "click";
                 /** @description Words that must all appear in the searched fields, or an id. */
                 q?: string;
                 id?: string[];
@@ -10172,9 +12831,12 @@ export interface operations {
                 /** @description Exclusive. */
                 created_to?: string;
                 status?: ("active" | "paused" | "archived")[];
+                state?: ("active" | "paused" | "archived" | "blocked" | "invalid" | "inactive" | "retired")[];
+                source_type?: ("manual" | "provider_api")[];
                 campaign_id?: string[];
+                provider_config_id?: string[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "name" | "-name" | "status" | "-status" | "title" | "-title" | "body" | "-body" | "icon_url" | "-icon_url" | "image_url" | "-image_url" | "badge_url" | "-badge_url" | "target_url" | "-target_url" | "weight" | "-weight" | "total_cap" | "-total_cap" | "daily_cap" | "-daily_cap" | "valid_from" | "-valid_from" | "valid_to" | "-valid_to" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "name" | "-name" | "status" | "-status" | "title" | "-title" | "body" | "-body" | "icon_url" | "-icon_url" | "image_url" | "-image_url" | "badge_url" | "-badge_url" | "target_url" | "-target_url" | "weight" | "-weight" | "total_cap" | "-total_cap" | "daily_cap" | "-daily_cap" | "valid_from" | "-valid_from" | "valid_to" | "-valid_to" | "priority" | "-priority" | "daily_cap_per_subscription" | "-daily_cap_per_subscription" | "total_cap_per_subscription" | "-total_cap_per_subscription" | "state" | "-state" | "compliance_problem" | "-compliance_problem" | "source_type" | "-source_type" | "provider_config_id" | "-provider_config_id" | "provider_name" | "-provider_name" | "external_id" | "-external_id" | "sync_status" | "-sync_status" | "sync_problem" | "-sync_problem" | "provider_status" | "-provider_status" | "provider_updated_at" | "-provider_updated_at" | "last_synced_at" | "-last_synced_at" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
                 limit?: number;
                 offset?: number;
             };
@@ -10215,6 +12877,12 @@ export interface operations {
                 timezone?: string;
                 /** @description Leaves out the quarter hours that begin at or after this moment. */
                 before?: string;
+                /** @description Inclusive, to the second. In place of `from`. */
+                start?: string;
+                /** @description Exclusive, to the second. In place of `to`. */
+                end?: string;
+                /** @description Whether a conversion counts at its first postback or at its click. */
+                revenue_date?: "conversion" | "click";
                 /** @description Words that must all appear in the searched fields, or an id. */
                 q?: string;
                 id?: string[];
@@ -10223,10 +12891,13 @@ export interface operations {
                 /** @description Exclusive. */
                 created_to?: string;
                 status?: ("active" | "paused" | "archived")[];
+                state?: ("active" | "paused" | "archived" | "blocked" | "invalid" | "inactive" | "retired")[];
+                source_type?: ("manual" | "provider_api")[];
                 campaign_id?: string[];
+                provider_config_id?: string[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "name" | "-name" | "status" | "-status" | "title" | "-title" | "body" | "-body" | "icon_url" | "-icon_url" | "image_url" | "-image_url" | "badge_url" | "-badge_url" | "target_url" | "-target_url" | "weight" | "-weight" | "total_cap" | "-total_cap" | "daily_cap" | "-daily_cap" | "valid_from" | "-valid_from" | "valid_to" | "-valid_to" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
-                columns?: ("id" | "created_at" | "updated_at" | "campaign_id" | "campaign_name" | "name" | "status" | "title" | "body" | "icon_url" | "image_url" | "badge_url" | "target_url" | "buttons" | "vibration" | "weight" | "total_cap" | "daily_cap" | "valid_from" | "valid_to" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "impressions" | "clicks" | "closes" | "fallbacks" | "ctr" | "conversions" | "pending_conversions" | "rejected_conversions" | "revenue" | "pending_revenue" | "unresolved_revenue" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "name" | "-name" | "status" | "-status" | "title" | "-title" | "body" | "-body" | "icon_url" | "-icon_url" | "image_url" | "-image_url" | "badge_url" | "-badge_url" | "target_url" | "-target_url" | "weight" | "-weight" | "total_cap" | "-total_cap" | "daily_cap" | "-daily_cap" | "valid_from" | "-valid_from" | "valid_to" | "-valid_to" | "priority" | "-priority" | "daily_cap_per_subscription" | "-daily_cap_per_subscription" | "total_cap_per_subscription" | "-total_cap_per_subscription" | "state" | "-state" | "compliance_problem" | "-compliance_problem" | "source_type" | "-source_type" | "provider_config_id" | "-provider_config_id" | "provider_name" | "-provider_name" | "external_id" | "-external_id" | "sync_status" | "-sync_status" | "sync_problem" | "-sync_problem" | "provider_status" | "-provider_status" | "provider_updated_at" | "-provider_updated_at" | "last_synced_at" | "-last_synced_at" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                columns?: ("id" | "created_at" | "updated_at" | "campaign_id" | "campaign_name" | "name" | "status" | "title" | "body" | "icon_url" | "image_url" | "badge_url" | "target_url" | "buttons" | "vibration" | "weight" | "total_cap" | "daily_cap" | "valid_from" | "valid_to" | "priority" | "daily_cap_per_subscription" | "total_cap_per_subscription" | "targeting_overrides" | "variants" | "state" | "compliance_problem" | "source_type" | "provider_config_id" | "provider_name" | "external_id" | "sync_status" | "sync_problem" | "provider_status" | "overridden_fields" | "provider_updated_at" | "last_synced_at" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "throttled" | "service_errors" | "success_rate" | "fail_rate" | "invalid_rate" | "impressions" | "clicks" | "bot_clicks" | "closes" | "fallbacks" | "ctr" | "conversions" | "pending_conversions" | "rejected_conversions" | "cvr" | "payout" | "dsp_revenue" | "revenue" | "pending_revenue" | "unresolved_revenue" | "cost" | "spread_cost" | "unallocated_cost" | "publisher_earnings" | "profit" | "roi" | "roas" | "epc" | "rpm" | "cost_per_subscriber" | "revenue_per_subscriber" | "profit_per_subscriber" | "profit_per_unique_subscriber" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
             };
             header?: never;
             path?: never;
@@ -10265,6 +12936,12 @@ export interface operations {
                 timezone?: string;
                 /** @description Leaves out the quarter hours that begin at or after this moment. */
                 before?: string;
+                /** @description Inclusive, to the second. In place of `from`. */
+                start?: string;
+                /** @description Exclusive, to the second. In place of `to`. */
+                end?: string;
+                /** @description Whether a conversion counts at its first postback or at its click. */
+                revenue_date?: "conversion" | "click";
                 /** @description Words that must all appear in the searched fields, or an id. */
                 q?: string;
                 id?: string[];
@@ -10274,8 +12951,11 @@ export interface operations {
                 created_to?: string;
                 status?: ("pending" | "snapshotting" | "sending" | "paused" | "retrying" | "cancelling" | "completed" | "cancelled" | "failed")[];
                 campaign_id?: string[];
+                kind?: string[];
+                /** @description Give both values to list every launch. */
+                routine?: boolean[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "number" | "-number" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "status" | "-status" | "status_reason" | "-status_reason" | "audience_total" | "-audience_total" | "started_at" | "-started_at" | "finished_at" | "-finished_at" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "number" | "-number" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "kind" | "-kind" | "routine" | "-routine" | "status" | "-status" | "status_reason" | "-status_reason" | "audience_total" | "-audience_total" | "started_at" | "-started_at" | "finished_at" | "-finished_at" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
                 limit?: number;
                 offset?: number;
             };
@@ -10316,6 +12996,12 @@ export interface operations {
                 timezone?: string;
                 /** @description Leaves out the quarter hours that begin at or after this moment. */
                 before?: string;
+                /** @description Inclusive, to the second. In place of `from`. */
+                start?: string;
+                /** @description Exclusive, to the second. In place of `to`. */
+                end?: string;
+                /** @description Whether a conversion counts at its first postback or at its click. */
+                revenue_date?: "conversion" | "click";
                 /** @description Words that must all appear in the searched fields, or an id. */
                 q?: string;
                 id?: string[];
@@ -10325,9 +13011,12 @@ export interface operations {
                 created_to?: string;
                 status?: ("pending" | "snapshotting" | "sending" | "paused" | "retrying" | "cancelling" | "completed" | "cancelled" | "failed")[];
                 campaign_id?: string[];
+                kind?: string[];
+                /** @description Give both values to list every launch. */
+                routine?: boolean[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "number" | "-number" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "status" | "-status" | "status_reason" | "-status_reason" | "audience_total" | "-audience_total" | "started_at" | "-started_at" | "finished_at" | "-finished_at" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
-                columns?: ("id" | "created_at" | "updated_at" | "number" | "campaign_id" | "campaign_name" | "status" | "status_reason" | "audience_total" | "started_at" | "finished_at" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "impressions" | "clicks" | "closes" | "fallbacks" | "ctr" | "conversions" | "pending_conversions" | "rejected_conversions" | "revenue" | "pending_revenue" | "unresolved_revenue" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "number" | "-number" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "kind" | "-kind" | "routine" | "-routine" | "status" | "-status" | "status_reason" | "-status_reason" | "audience_total" | "-audience_total" | "started_at" | "-started_at" | "finished_at" | "-finished_at" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                columns?: ("id" | "created_at" | "updated_at" | "number" | "campaign_id" | "campaign_name" | "kind" | "routine" | "status" | "status_reason" | "audience_total" | "started_at" | "finished_at" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "throttled" | "service_errors" | "success_rate" | "fail_rate" | "invalid_rate" | "impressions" | "clicks" | "bot_clicks" | "closes" | "fallbacks" | "ctr" | "conversions" | "pending_conversions" | "rejected_conversions" | "cvr" | "payout" | "dsp_revenue" | "revenue" | "pending_revenue" | "unresolved_revenue" | "cost" | "spread_cost" | "unallocated_cost" | "publisher_earnings" | "profit" | "roi" | "roas" | "epc" | "rpm" | "cost_per_subscriber" | "revenue_per_subscriber" | "profit_per_subscriber" | "profit_per_unique_subscriber" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
             };
             header?: never;
             path?: never;
@@ -10366,6 +13055,12 @@ export interface operations {
                 timezone?: string;
                 /** @description Leaves out the quarter hours that begin at or after this moment. */
                 before?: string;
+                /** @description Inclusive, to the second. In place of `from`. */
+                start?: string;
+                /** @description Exclusive, to the second. In place of `to`. */
+                end?: string;
+                /** @description Whether a conversion counts at its first postback or at its click. */
+                revenue_date?: "conversion" | "click";
                 /** @description Words that must all appear in the searched fields, or an id. */
                 q?: string;
                 id?: string[];
@@ -10377,7 +13072,7 @@ export interface operations {
                 preset?: ("generic" | "keitaro" | "binom" | "voluum" | "redtrack" | "affise" | "cake" | "adcombo")[];
                 campaign_id?: string[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "status" | "-status" | "preset" | "-preset" | "method" | "-method" | "publisher_id" | "-publisher_id" | "currency" | "-currency" | "default_status" | "-default_status" | "signed" | "-signed" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "status" | "-status" | "preset" | "-preset" | "method" | "-method" | "publisher_id" | "-publisher_id" | "currency" | "-currency" | "default_status" | "-default_status" | "signed" | "-signed" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
                 limit?: number;
                 offset?: number;
             };
@@ -10418,6 +13113,12 @@ export interface operations {
                 timezone?: string;
                 /** @description Leaves out the quarter hours that begin at or after this moment. */
                 before?: string;
+                /** @description Inclusive, to the second. In place of `from`. */
+                start?: string;
+                /** @description Exclusive, to the second. In place of `to`. */
+                end?: string;
+                /** @description Whether a conversion counts at its first postback or at its click. */
+                revenue_date?: "conversion" | "click";
                 /** @description Words that must all appear in the searched fields, or an id. */
                 q?: string;
                 id?: string[];
@@ -10429,8 +13130,8 @@ export interface operations {
                 preset?: ("generic" | "keitaro" | "binom" | "voluum" | "redtrack" | "affise" | "cake" | "adcombo")[];
                 campaign_id?: string[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "status" | "-status" | "preset" | "-preset" | "method" | "-method" | "publisher_id" | "-publisher_id" | "currency" | "-currency" | "default_status" | "-default_status" | "signed" | "-signed" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
-                columns?: ("id" | "created_at" | "updated_at" | "name" | "status" | "preset" | "method" | "campaign_ids" | "publisher_id" | "currency" | "default_status" | "parameter_mapping" | "status_mapping" | "macros" | "signed" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "impressions" | "clicks" | "closes" | "fallbacks" | "ctr" | "conversions" | "pending_conversions" | "rejected_conversions" | "revenue" | "pending_revenue" | "unresolved_revenue" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "status" | "-status" | "preset" | "-preset" | "method" | "-method" | "publisher_id" | "-publisher_id" | "currency" | "-currency" | "default_status" | "-default_status" | "signed" | "-signed" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                columns?: ("id" | "created_at" | "updated_at" | "name" | "status" | "preset" | "method" | "campaign_ids" | "publisher_id" | "currency" | "default_status" | "parameter_mapping" | "status_mapping" | "macros" | "signed" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "throttled" | "service_errors" | "success_rate" | "fail_rate" | "invalid_rate" | "impressions" | "clicks" | "bot_clicks" | "closes" | "fallbacks" | "ctr" | "conversions" | "pending_conversions" | "rejected_conversions" | "cvr" | "payout" | "dsp_revenue" | "revenue" | "pending_revenue" | "unresolved_revenue" | "cost" | "spread_cost" | "unallocated_cost" | "publisher_earnings" | "profit" | "roi" | "roas" | "epc" | "rpm" | "cost_per_subscriber" | "revenue_per_subscriber" | "profit_per_subscriber" | "profit_per_unique_subscriber" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
             };
             header?: never;
             path?: never;
@@ -10469,6 +13170,12 @@ export interface operations {
                 timezone?: string;
                 /** @description Leaves out the quarter hours that begin at or after this moment. */
                 before?: string;
+                /** @description Inclusive, to the second. In place of `from`. */
+                start?: string;
+                /** @description Exclusive, to the second. In place of `to`. */
+                end?: string;
+                /** @description Whether a conversion counts at its first postback or at its click. */
+                revenue_date?: "conversion" | "click";
                 /** @description Words that must all appear in the searched fields, or an id. */
                 q?: string;
                 id?: string[];
@@ -10478,7 +13185,7 @@ export interface operations {
                 created_to?: string;
                 status?: ("active" | "paused" | "archived")[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "email" | "-email" | "status" | "-status" | "source_count" | "-source_count" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "email" | "-email" | "status" | "-status" | "source_count" | "-source_count" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
                 limit?: number;
                 offset?: number;
             };
@@ -10519,6 +13226,12 @@ export interface operations {
                 timezone?: string;
                 /** @description Leaves out the quarter hours that begin at or after this moment. */
                 before?: string;
+                /** @description Inclusive, to the second. In place of `from`. */
+                start?: string;
+                /** @description Exclusive, to the second. In place of `to`. */
+                end?: string;
+                /** @description Whether a conversion counts at its first postback or at its click. */
+                revenue_date?: "conversion" | "click";
                 /** @description Words that must all appear in the searched fields, or an id. */
                 q?: string;
                 id?: string[];
@@ -10528,8 +13241,8 @@ export interface operations {
                 created_to?: string;
                 status?: ("active" | "paused" | "archived")[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "email" | "-email" | "status" | "-status" | "source_count" | "-source_count" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
-                columns?: ("id" | "created_at" | "updated_at" | "name" | "email" | "status" | "source_count" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "impressions" | "clicks" | "closes" | "fallbacks" | "ctr" | "conversions" | "pending_conversions" | "rejected_conversions" | "revenue" | "pending_revenue" | "unresolved_revenue" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "email" | "-email" | "status" | "-status" | "source_count" | "-source_count" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                columns?: ("id" | "created_at" | "updated_at" | "name" | "email" | "status" | "source_count" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "throttled" | "service_errors" | "success_rate" | "fail_rate" | "invalid_rate" | "impressions" | "clicks" | "bot_clicks" | "closes" | "fallbacks" | "ctr" | "conversions" | "pending_conversions" | "rejected_conversions" | "cvr" | "payout" | "dsp_revenue" | "revenue" | "pending_revenue" | "unresolved_revenue" | "cost" | "spread_cost" | "unallocated_cost" | "publisher_earnings" | "profit" | "roi" | "roas" | "epc" | "rpm" | "cost_per_subscriber" | "revenue_per_subscriber" | "profit_per_subscriber" | "profit_per_unique_subscriber" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
             };
             header?: never;
             path?: never;
@@ -10568,6 +13281,12 @@ export interface operations {
                 timezone?: string;
                 /** @description Leaves out the quarter hours that begin at or after this moment. */
                 before?: string;
+                /** @description Inclusive, to the second. In place of `from`. */
+                start?: string;
+                /** @description Exclusive, to the second. In place of `to`. */
+                end?: string;
+                /** @description Whether a conversion counts at its first postback or at its click. */
+                revenue_date?: "conversion" | "click";
                 /** @description Words that must all appear in the searched fields, or an id. */
                 q?: string;
                 id?: string[];
@@ -10580,7 +13299,7 @@ export interface operations {
                 vapid_key_id?: string[];
                 channel?: string[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "slug" | "-slug" | "status" | "-status" | "public_key" | "-public_key" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "vapid_key_id" | "-vapid_key_id" | "vapid_key_name" | "-vapid_key_name" | "channel" | "-channel" | "subid_template" | "-subid_template" | "default_language" | "-default_language" | "default_timezone" | "-default_timezone" | "post_subscribe_redirect_url" | "-post_subscribe_redirect_url" | "post_denied_redirect_url" | "-post_denied_redirect_url" | "post_error_redirect_url" | "-post_error_redirect_url" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "slug" | "-slug" | "status" | "-status" | "public_key" | "-public_key" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "vapid_key_id" | "-vapid_key_id" | "vapid_key_name" | "-vapid_key_name" | "channel" | "-channel" | "subid_template" | "-subid_template" | "default_language" | "-default_language" | "default_timezone" | "-default_timezone" | "post_subscribe_redirect_url" | "-post_subscribe_redirect_url" | "post_denied_redirect_url" | "-post_denied_redirect_url" | "post_error_redirect_url" | "-post_error_redirect_url" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
                 limit?: number;
                 offset?: number;
             };
@@ -10621,6 +13340,12 @@ export interface operations {
                 timezone?: string;
                 /** @description Leaves out the quarter hours that begin at or after this moment. */
                 before?: string;
+                /** @description Inclusive, to the second. In place of `from`. */
+                start?: string;
+                /** @description Exclusive, to the second. In place of `to`. */
+                end?: string;
+                /** @description Whether a conversion counts at its first postback or at its click. */
+                revenue_date?: "conversion" | "click";
                 /** @description Words that must all appear in the searched fields, or an id. */
                 q?: string;
                 id?: string[];
@@ -10633,8 +13358,8 @@ export interface operations {
                 vapid_key_id?: string[];
                 channel?: string[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "slug" | "-slug" | "status" | "-status" | "public_key" | "-public_key" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "vapid_key_id" | "-vapid_key_id" | "vapid_key_name" | "-vapid_key_name" | "channel" | "-channel" | "subid_template" | "-subid_template" | "default_language" | "-default_language" | "default_timezone" | "-default_timezone" | "post_subscribe_redirect_url" | "-post_subscribe_redirect_url" | "post_denied_redirect_url" | "-post_denied_redirect_url" | "post_error_redirect_url" | "-post_error_redirect_url" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "impressions" | "-impressions" | "clicks" | "-clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
-                columns?: ("id" | "created_at" | "updated_at" | "name" | "slug" | "status" | "public_key" | "publisher_id" | "publisher_name" | "vapid_key_id" | "vapid_key_name" | "channel" | "subid_template" | "domain_allowlist" | "default_language" | "default_timezone" | "post_subscribe_redirect_url" | "post_denied_redirect_url" | "post_error_redirect_url" | "sdk_config" | "service_worker_config" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "impressions" | "clicks" | "closes" | "fallbacks" | "ctr" | "conversions" | "pending_conversions" | "rejected_conversions" | "revenue" | "pending_revenue" | "unresolved_revenue" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "slug" | "-slug" | "status" | "-status" | "public_key" | "-public_key" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "vapid_key_id" | "-vapid_key_id" | "vapid_key_name" | "-vapid_key_name" | "channel" | "-channel" | "subid_template" | "-subid_template" | "default_language" | "-default_language" | "default_timezone" | "-default_timezone" | "post_subscribe_redirect_url" | "-post_subscribe_redirect_url" | "post_denied_redirect_url" | "-post_denied_redirect_url" | "post_error_redirect_url" | "-post_error_redirect_url" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                columns?: ("id" | "created_at" | "updated_at" | "name" | "slug" | "status" | "public_key" | "publisher_id" | "publisher_name" | "vapid_key_id" | "vapid_key_name" | "channel" | "subid_template" | "domain_allowlist" | "default_language" | "default_timezone" | "post_subscribe_redirect_url" | "post_denied_redirect_url" | "post_error_redirect_url" | "sdk_config" | "service_worker_config" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "throttled" | "service_errors" | "success_rate" | "fail_rate" | "invalid_rate" | "impressions" | "clicks" | "bot_clicks" | "closes" | "fallbacks" | "ctr" | "conversions" | "pending_conversions" | "rejected_conversions" | "cvr" | "payout" | "dsp_revenue" | "revenue" | "pending_revenue" | "unresolved_revenue" | "cost" | "spread_cost" | "unallocated_cost" | "publisher_earnings" | "profit" | "roi" | "roas" | "epc" | "rpm" | "cost_per_subscriber" | "revenue_per_subscriber" | "profit_per_subscriber" | "profit_per_unique_subscriber" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
             };
             header?: never;
             path?: never;
@@ -11667,8 +14392,18 @@ export interface operations {
                 timezone?: string;
                 /** @description Leaves out the quarter hours that begin at or after this moment. */
                 before?: string;
+                /** @description Inclusive, to the second. In place of `from`. */
+                start?: string;
+                /** @description Exclusive, to the second. In place of `to`. */
+                end?: string;
+                /** @description Whether a conversion counts at its first postback or at its click. */
+                revenue_date?: "conversion" | "click";
                 /** @description Repeat it, or separate with commas. */
-                group_by?: ("day" | "hour" | "campaign" | "creative" | "launch" | "source" | "publisher" | "channel" | "subid" | "country" | "device" | "platform" | "browser" | "provider" | "reason" | "token1" | "token2" | "token3" | "token4" | "token5" | "event" | "postback_config")[];
+                group_by?: ("day" | "hour" | "campaign" | "creative" | "launch" | "source" | "publisher" | "channel" | "subid" | "country" | "device" | "platform" | "browser" | "provider" | "reason" | "token1" | "token2" | "token3" | "token4" | "token5" | "event" | "postback_config" | "week" | "month" | "weekday" | "hour_of_day")[];
+                /** @description Only these are worked out and given. Default: all but `active_subscribers`. */
+                metrics?: string[];
+                /** @description Adds the figures of the equally long period just before. */
+                compare?: boolean;
                 /** @description A metric or a grouping, with `-` in front for descending order. */
                 sort?: string;
                 campaign_id?: string[];
@@ -11731,8 +14466,18 @@ export interface operations {
                 timezone?: string;
                 /** @description Leaves out the quarter hours that begin at or after this moment. */
                 before?: string;
+                /** @description Inclusive, to the second. In place of `from`. */
+                start?: string;
+                /** @description Exclusive, to the second. In place of `to`. */
+                end?: string;
+                /** @description Whether a conversion counts at its first postback or at its click. */
+                revenue_date?: "conversion" | "click";
                 /** @description Repeat it, or separate with commas. */
-                group_by?: ("day" | "hour" | "campaign" | "creative" | "launch" | "source" | "publisher" | "channel" | "subid" | "country" | "device" | "platform" | "browser" | "provider" | "reason" | "token1" | "token2" | "token3" | "token4" | "token5" | "event" | "postback_config")[];
+                group_by?: ("day" | "hour" | "campaign" | "creative" | "launch" | "source" | "publisher" | "channel" | "subid" | "country" | "device" | "platform" | "browser" | "provider" | "reason" | "token1" | "token2" | "token3" | "token4" | "token5" | "event" | "postback_config" | "week" | "month" | "weekday" | "hour_of_day")[];
+                /** @description Only these are worked out and given. Default: all but `active_subscribers`. */
+                metrics?: string[];
+                /** @description Adds the figures of the equally long period just before. */
+                compare?: boolean;
                 /** @description A metric or a grouping, with `-` in front for descending order. */
                 sort?: string;
                 campaign_id?: string[];
@@ -13034,6 +15779,35 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_pipeline: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pipeline"];
+                };
             };
             /** @description Client Error */
             "4XX": {
