@@ -17,3 +17,11 @@ class ExchangeRate(Record, table=True):
     currency: str
     day: date
     rate: Decimal = Field(max_digits=24, decimal_places=12)
+
+
+class FormerCurrency(Record, table=True):
+    """It was the reporting currency until `created_at`."""
+
+    __tablename__ = "former_currencies"
+
+    currency: str

@@ -3,12 +3,12 @@ from decimal import Decimal
 from typing import Literal
 from uuid import UUID
 
-from sqlmodel import Field
+from sqlmodel import Field, SQLModel
 
 from models.base import TIMESTAMP, Record
 
 RateModel = Literal["revenue_share", "per_click", "per_thousand_impressions", "per_subscriber"]
-EntryKind = Literal["earning", "correction", "adjustment", "payment", "payment_void"]
+EntryKind = Literal["earning", "reversal", "adjustment", "payment", "payment_void"]
 
 
 class PayoutRate(Record, table=True):
@@ -43,7 +43,10 @@ class Payment(Record, table=True):
 
 
 class LedgerEntry(Record, table=True):
-    """Never changed or deleted. A positive amount is owed to the publisher."""
+    """A positive amount is owed to the publisher.
+
+    None is ever deleted or lowered. An earning may grow until the end of the day on which it was written.
+    """
 
     __tablename__ = "ledger_entries"
 
@@ -55,6 +58,15 @@ class LedgerEntry(Record, table=True):
     amount: Decimal = Field(max_digits=18, decimal_places=6)
     currency: str
     note: str = ""
+
+
+class AccruedDay(SQLModel, table=True):
+    """A day of UTC whose earnings are in the ledger, for as long as what they follow from is the same."""
+
+    __tablename__ = "accrued_days"
+
+    day: date = Field(primary_key=True)
+    fingerprint: str
 
 
 class PublisherKey(Record, table=True):

@@ -20,6 +20,7 @@ ROLE_MODULES = {
     "public": "api.public.role",
     "payload": "api.payload.role",
     "postbacks": "api.postbacks.role",
+    "publisher": "api.publisher.role",
     "worker": "workers.temporal_worker",
     "sender": "workers.sender.role",
     "retry-mover": "workers.retry_mover",

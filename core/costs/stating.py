@@ -14,6 +14,7 @@ from core.costs.resources import COST_IMPORTS, CostImportView, Origin
 from core.costs.rows import CostRow, Statement
 from core.currencies.amounts import plain
 from core.errors import Conflict
+from core.reports.marks import costs_changed
 from core.resources.context import Context
 from models.base import utc_now
 from models.costs import CostImport
@@ -66,7 +67,7 @@ async def state_costs(context: Context, name: str, origin: Origin, rows: Sequenc
     await context.session.flush()
     await _for_statements(context, _WITHDRAW, statements)
     await _copy(context, record, rows)
-    await _changed(context, statements)
+    await costs_changed(context.session, {statement.day for statement in statements})
     after = await COST_IMPORTS.get(context.session, record.id)
     record_audit(context, "import", "cost_import", record.id, name, after=after)
     return after
@@ -84,14 +85,10 @@ async def undo_import(context: Context, id: UUID) -> CostImportView:
     withdrawn = await (await context.session.connection()).execute(text(_WITHDRAW_IMPORT), {"id": id})
     if statements := [Statement(*row) for row in withdrawn]:
         await _for_statements(context, _RESTORE, statements)
-        await _changed(context, statements)
+        await costs_changed(context.session, {statement.day for statement in statements})
     after = await COST_IMPORTS.get(context.session, id)
     record_audit(context, "undo", "cost_import", id, record.name, before=before, after=after)
     return after
-
-
-async def _changed(context: Context, statements: Collection[Statement]) -> None:
-    pass
 
 
 async def _for_statements(context: Context, sql: str, statements: Collection[Statement]) -> None:

@@ -84,7 +84,7 @@ async def import_rates(
     if news and not options.preview:
         await _store(context, base, news)
         record_audit(context, "import", "exchange_rate", resource_name=name[:200], after=result)
-        await convert_again(stores, {currency for currency, _ in news}, min(day for _, day in news))
+        await convert_again(stores, context, {currency for currency, _ in news}, min(day for _, day in news))
     return result
 
 

@@ -39,8 +39,9 @@ class RateTable:
         return rates[known - 1][1]
 
 
-async def load_rates(session: AsyncSession, currencies: Collection[str]) -> RateTable:
-    base = (await read_settings(session)).reporting_currency
+async def load_rates(session: AsyncSession, currencies: Collection[str], base: str = "") -> RateTable:
+    """To the reporting currency, or to a `base` that once was."""
+    base = base or (await read_settings(session)).reporting_currency
     rows = select(ExchangeRate.currency, col(ExchangeRate.day), col(ExchangeRate.rate)).where(
         ExchangeRate.base == base, col(ExchangeRate.currency).in_(currencies)
     )

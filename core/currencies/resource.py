@@ -1,4 +1,4 @@
-"""Editing the rate table. Every change is followed by converting the postbacks that it concerns again."""
+"""Editing the rate table. Every change is followed by converting what it concerns again."""
 
 from collections.abc import Collection
 from datetime import UTC, date, datetime, time
@@ -12,6 +12,7 @@ from core.currencies.amounts import Currency, Money
 from core.errors import Conflict, Invalid
 from core.postbacks.reprocessing import RATES_LOCK, start_reprocessing
 from core.postbacks.selection import PostbackSelection
+from core.reports.marks import costs_changed, rates_changed
 from core.reports.query import Day
 from core.resources.context import Context
 from core.resources.fields import Input, RecordView, patch_of
@@ -20,7 +21,7 @@ from core.resources.resource import Resource
 from core.stores import Stores
 from core.system.settings import SettingsView, read_settings, set_reporting_currency
 from models.base import utc_now
-from models.currencies import ExchangeRate
+from models.currencies import ExchangeRate, FormerCurrency
 
 Rate = Annotated[Money, Field(gt=0, max_digits=21, decimal_places=12)]
 
@@ -73,14 +74,14 @@ EXCHANGE_RATES = ExchangeRates()
 
 async def add_rate(stores: Stores, context: Context, data: ExchangeRateCreate) -> ExchangeRateView:
     rate = await EXCHANGE_RATES.create(context, data)
-    await convert_again(stores, [rate.currency], rate.day)
+    await convert_again(stores, context, [rate.currency], rate.day)
     return rate
 
 
 async def change_rate(stores: Stores, context: Context, id: UUID, data: Input) -> ExchangeRateView:
     await hold_rates(context)
     rate = await EXCHANGE_RATES.update(context, id, data)
-    await convert_again(stores, [rate.currency], rate.day)
+    await convert_again(stores, context, [rate.currency], rate.day)
     return rate
 
 
@@ -88,11 +89,13 @@ async def remove_rate(stores: Stores, context: Context, id: UUID) -> None:
     await hold_rates(context)
     rate = await EXCHANGE_RATES.get(context.session, id)
     await EXCHANGE_RATES.delete(context, id)
-    await convert_again(stores, [rate.currency], rate.day)
+    await convert_again(stores, context, [rate.currency], rate.day)
 
 
 async def change_reporting_currency(stores: Stores, context: Context, currency: str) -> SettingsView:
-    if currency != await hold_rates(context):
+    if currency != (former := await hold_rates(context)):
+        context.session.add(FormerCurrency(currency=former))
+        await _revalue_aggregates(context)
         await start_reprocessing(stores, PostbackSelection(), remap=False)
     return await set_reporting_currency(context, currency)
 
@@ -103,8 +106,14 @@ async def hold_rates(context: Context) -> str:
     return (await read_settings(context.session)).reporting_currency
 
 
-async def convert_again(stores: Stores, currencies: Collection[str], since: date) -> None:
+async def convert_again(stores: Stores, context: Context, currencies: Collection[str], since: date) -> None:
+    await _revalue_aggregates(context)
     selection = PostbackSelection(
         currency=sorted(currencies), created_from=datetime.combine(since, time(), UTC)
     )
     await start_reprocessing(stores, selection, remap=False)
+
+
+async def _revalue_aggregates(context: Context) -> None:
+    await costs_changed(context.session)
+    await rates_changed(context.session)

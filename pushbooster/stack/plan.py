@@ -20,7 +20,7 @@ from pushbooster.stack.stores.local_store import Site
 
 ROLES_OF_SERVICE = {
     "admin": ["admin"],
-    "public": ["public", "payload", "postbacks"],
+    "public": ["public", "payload", "postbacks", "publisher"],
     "worker": ["worker"],
     "sender": ["sender", "retry-mover"],
     "writer": ["writer"],

@@ -91,3 +91,9 @@ def upgrade() -> None:
         sa.UniqueConstraint("key_hash"),
         texts="name prefix key_hash status",
     )
+    _create("former_currencies", texts="currency")
+    op.create_table(
+        "accrued_days",
+        sa.Column("day", sa.Date(), primary_key=True),
+        sa.Column("fingerprint", sa.String(), nullable=False),
+    )
