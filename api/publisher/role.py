@@ -26,7 +26,9 @@ _CALLS_PER_ADDRESS = 6000
 _BearerDep = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
 
-async def _publisher(request: Request, response: Response, stores: StoresDep, bearer: _BearerDep) -> Publisher:
+async def _publisher(
+    request: Request, response: Response, stores: StoresDep, bearer: _BearerDep
+) -> Publisher:
     if bearer is None:
         raise Unauthenticated("Send your API key as `Authorization: Bearer pbk_...`.")
     request.app.state.publisher_call_limit.count(str(address_of(request)))

@@ -4,13 +4,13 @@ import hashlib
 import secrets
 from collections.abc import Mapping
 from datetime import datetime, timedelta
-from typing import Any, Literal
+from typing import Literal
 from uuid import UUID
 
 from pydantic import Field
 from sqlmodel import col, select, update
 
-from core.errors import Conflict, Forbidden, Unauthenticated
+from core.errors import Forbidden, Unauthenticated
 from core.resources.context import Context
 from core.resources.fields import Input, Name, RecordView, patch_of
 from core.resources.listing import Expression, Filters, any_of, name_of

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from datetime import date, datetime
 from functools import cached_property
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any
 from uuid import UUID
 
 from pydantic import Field
@@ -154,5 +154,7 @@ async def balances_of(session: AsyncSession, publisher_id: UUID) -> list[Balance
 async def usual_currency(context: Context, publisher_id: UUID) -> str:
     currencies = [balance.currency for balance in await balances_of(context.session, publisher_id)]
     if len(currencies) > 1:
-        raise Invalid(f"The publisher has balances in {' and '.join(currencies)}. Name one.", field="currency")
+        raise Invalid(
+            f"The publisher has balances in {' and '.join(currencies)}. Name one.", field="currency"
+        )
     return currencies[0] if currencies else (await read_settings(context.session)).reporting_currency

@@ -117,7 +117,9 @@ async def _require_balance(context: Context, payment: Payment) -> None:
     owed = next((it.balance for it in balances if it.currency == payment.currency), Decimal(0))
     in_cents = owed.quantize(_CENT, ROUND_HALF_UP)
     if payment.amount > max(owed, in_cents):
-        message = f"The balance is {in_cents} {payment.currency}. To pay more, mark the payment as an advance."
+        message = (
+            f"The balance is {in_cents} {payment.currency}. To pay more, mark the payment as an advance."
+        )
         raise Conflict(message, code="above_balance", field="amount")
 
 

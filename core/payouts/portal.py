@@ -1,8 +1,7 @@
 """What a publisher may read of itself. Each view names its fields, so a new one elsewhere cannot leak."""
 
-from collections.abc import Sequence
 from datetime import date, datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 from uuid import UUID
 
 from pydantic import BeforeValidator, ConfigDict, Field
@@ -12,7 +11,7 @@ from core.currencies.amounts import Money
 from core.errors import Invalid
 from core.payouts.ledger import Standing, balances_of
 from core.payouts.payments import PAYMENTS
-from core.reports.query import Day, ReportQuery, split_commas
+from core.reports.query import Day, ReportQuery, groupings_of
 from core.reports.running import run_report
 from core.resources.fields import Line, TimeZone, View
 from core.resources.listing import Page, Paging, any_of
@@ -66,7 +65,7 @@ class OwnStatisticsQuery(Paging):
     first_day: Day | None = Field(None, alias="from", description="Inclusive. Default: from the start.")
     last_day: Day | None = Field(None, alias="to", description="Inclusive. Default: until now.")
     timezone: TimeZone = "UTC"
-    group_by: Annotated[list[OwnGrouping], BeforeValidator(split_commas)] = Field(
+    group_by: Annotated[list[OwnGrouping], BeforeValidator(groupings_of)] = Field(
         ["day"], max_length=3, description="Repeat it, or separate with commas."
     )
     source_id: list[UUID] = any_of()
@@ -115,7 +114,9 @@ _METRICS = [field.validation_alias or name for name, field in OwnFigures.model_f
 
 
 async def own_sources(session: AsyncSession, publisher_id: UUID, paging: Paging) -> Page[OwnSource]:
-    page = await SOURCES.page(session, SOURCES.query(publisher_id=[publisher_id], sort="name", **dict(paging)))
+    page = await SOURCES.page(
+        session, SOURCES.query(publisher_id=[publisher_id], sort="name", **dict(paging))
+    )
     return Page[OwnSource].model_validate(page.model_dump())
 
 

@@ -36,6 +36,10 @@ def terms_of(model: str, amount: Decimal) -> Terms:
     return Terms(per_subscriber=amount)
 
 
+def is_in_effect(rate: PayoutRate, day: date) -> bool:
+    return rate.effective_from <= day <= (rate.effective_to or date.max)
+
+
 class RateBook:
     """One rate applies, never a sum of several.
 
@@ -54,7 +58,7 @@ class RateBook:
         """`day` is a day of UTC."""
         for scope in ((source_id, country), (source_id, ""), (None, country), (None, "")):
             for rate in self._by_scope.get((publisher_id, *scope), ()):
-                if rate.effective_from <= day <= (rate.effective_to or date.max):
+                if is_in_effect(rate, day):
                     return rate
         return None
 

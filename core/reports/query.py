@@ -18,7 +18,7 @@ def _split_commas(given: Any) -> Any:
     return list(dict.fromkeys(filter(None, (name.strip() for value in values for name in value.split(",")))))
 
 
-def _groupings(given: Any) -> Any:
+def groupings_of(given: Any) -> Any:
     names = (name.removesuffix("_id") for name in _split_commas(given))
     # Each affiliate network has a postback config of its own.
     return list(dict.fromkeys("postback_config" if name == "affiliate_network" else name for name in names))
@@ -54,7 +54,7 @@ class Period(Input):
 
 
 class ReportSelection(Period):
-    group_by: Annotated[list[Dimension], BeforeValidator(_groupings)] = Field(
+    group_by: Annotated[list[Dimension], BeforeValidator(groupings_of)] = Field(
         [], max_length=MAX_GROUPINGS, description="Repeat it, or separate with commas."
     )
     metrics: Annotated[list[Annotated[Line, AfterValidator(_metric)]], BeforeValidator(_split_commas)] = (

@@ -1,6 +1,7 @@
 """The samples as rows in PostgreSQL, and a note there of how far the demo has come."""
 
 from datetime import datetime, timedelta
+from decimal import Decimal
 from typing import Any
 from uuid import UUID
 
@@ -34,6 +35,7 @@ class Progress(BaseModel):
     source_ids: dict[str, UUID] = {}
     campaign_ids: dict[str, UUID] = {}
     postback_config_ids: dict[str, UUID] = {}
+    subscriber_prices: dict[str, Decimal] = {}
     history_loaded: bool = False
     controls_added: bool = False
     first_launch_done: bool = False

@@ -14,6 +14,7 @@ from pushbooster.demo.crowd import Crowd
 from pushbooster.demo.first_launch import first_launch
 from pushbooster.demo.funnel import keep_adding_visits
 from pushbooster.demo.history import load_history, push_service
+from pushbooster.demo.money import ensure_money, keep_spending
 from pushbooster.demo.publisher_page import publisher_page
 from pushbooster.demo.records import Progress
 from pushbooster.demo.samples import SOURCE_BY_KEY
@@ -37,6 +38,7 @@ async def run_demo(stack: RunningStack, push_port: int) -> None:
         began = time.monotonic()
         progress = await load_history(stores, push_port)
         await ensure_controls(stores, progress)
+        await ensure_money(stores, progress)
         say(f"  ready in {time.monotonic() - began:.1f} s")
         async with admin_client(stores, stack.admin_url) as admin, traffic_source(stores, progress):
             crowd = Crowd(service, http, await _sites(admin, stack.public_url, progress))
@@ -46,6 +48,7 @@ async def run_demo(stack: RunningStack, push_port: int) -> None:
                 if not progress.first_launch_done:
                     await first_launch(stores, admin, crowd, progress)
                 group.create_task(keep_adding_visits(stores, progress))
+                group.create_task(keep_spending(stores, progress))
                 say(f"  {'Sample site':<13} {page_url}")
                 say(f"  {'Sign in once':<13} {await issue_sign_in_link(stores)}")
                 say("\nThe demo is ready, and simulated traffic goes on. Ctrl-C stops everything.")

@@ -15,7 +15,10 @@ ALLOWED_ROLES = [
     (r"\w+ /(users|audit-log|subscriber-imports)", ADMINS),
     (r"GET /subscribers.*/export", ADMINS),
     (r"GET /(subscribers|outgoing-postbacks|sources/test-pushes)", OPERATORS),
+    (r"\w+ /publisher-keys", OPERATORS),
     (r"GET /", EVERYONE),
+    (r"\w+ /(costs|cost-imports|cost-mappings)", OPERATORS | {"finance"}),
+    (r"\w+ /(payout-rates|payments|ledger-entries)", ADMINS | {"finance"}),
     (r"POST /(audiences/estimate|campaigns/.*/next-runs)", EVERYONE),
     (r"\w+ /(subscribers|vapid-keys|click-domains|settings)", ADMINS),
     (r"POST /(statement-checks|postback-configs/.*/preview)", EVERYONE),
@@ -85,6 +88,9 @@ async def test_me_lists_the_permissions_of_each_role(member):
         "postbacks:reprocess",
     }
     finance = viewer | {"exchange_rates:write", "postbacks:reprocess"}
+    viewer |= {"payouts:read"}
+    manager |= viewer | {"costs:write", "publisher_keys:manage"}
+    finance |= viewer | {"costs:write", "payouts:write"}
     governing = "audit:read settings:write subscribers:erase subscribers:export users:manage"
     admin = manager | finance | {*governing.split(), "subscribers:import", "vapid_keys:write"}
     for role, expected in {"viewer": viewer, "finance": finance, "manager": manager, "admin": admin}.items():

@@ -1387,6 +1387,335 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/payout-rates": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Payout Rates */
+        get: operations["list_payout_rates"];
+        put?: never;
+        /** Create Payout Rate */
+        post: operations["create_payout_rate"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/payout-rates/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Payout Rates
+         * @description Every row that matches, as CSV. `columns` chooses and orders the fields.
+         */
+        get: operations["export_payout_rates"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/payout-rates/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Payout Rate */
+        get: operations["get_payout_rate"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Payout Rate
+         * @description Answers 409, naming the dependants, while anything depends on it.
+         */
+        delete: operations["delete_payout_rate"];
+        options?: never;
+        head?: never;
+        /**
+         * Update Payout Rate
+         * @description Changes the fields that are given. Null clears a field that may be empty.
+         */
+        patch: operations["update_payout_rate"];
+        trace?: never;
+    };
+    "/api/v1/balances": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Balances */
+        get: operations["list_balances"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/balances/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Balances
+         * @description Every row that matches, as CSV. `columns` chooses and orders the fields.
+         */
+        get: operations["export_balances"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/balances/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Balance */
+        get: operations["get_balance"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/ledger-entries": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Ledger Entries */
+        get: operations["list_ledger_entries"];
+        put?: never;
+        /**
+         * Adjust Balance
+         * @description Changes what the publisher is owed, and no report. To take it back, post the opposite.
+         */
+        post: operations["adjust_balance"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/ledger-entries/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Ledger Entries
+         * @description Every row that matches, as CSV. `columns` chooses and orders the fields.
+         */
+        get: operations["export_ledger_entries"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/ledger-entries/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Ledger Entry */
+        get: operations["get_ledger_entry"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/payments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Payments */
+        get: operations["list_payments"];
+        put?: never;
+        /** Record Payment */
+        post: operations["record_payment"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/payments/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Payments
+         * @description Every row that matches, as CSV. `columns` chooses and orders the fields.
+         */
+        get: operations["export_payments"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/payments/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Payment */
+        get: operations["get_payment"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/payments/{id}/void": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Void Payment
+         * @description The amount is owed again. Both entries stay in the ledger.
+         */
+        post: operations["void_payment"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/publisher-keys": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Publisher Keys */
+        get: operations["list_publisher_keys"];
+        put?: never;
+        /** Create Publisher Key */
+        post: operations["create_publisher_key"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/publisher-keys/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Publisher Keys
+         * @description Every row that matches, as CSV. `columns` chooses and orders the fields.
+         */
+        get: operations["export_publisher_keys"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/publisher-keys/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Publisher Key */
+        get: operations["get_publisher_key"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Update Publisher Key
+         * @description Changes the fields that are given. Null clears a field that may be empty.
+         */
+        patch: operations["update_publisher_key"];
+        trace?: never;
+    };
+    "/api/v1/publisher-keys/{id}/revoke": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Revoke Publisher Key
+         * @description Final, and counts from the next request.
+         */
+        post: operations["revoke_publisher_key"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/performance/campaigns": {
         parameters: {
             query?: never;
@@ -2832,6 +3161,26 @@ export interface components {
             /** Subid */
             subid: string;
         };
+        /** AdjustmentCreate */
+        AdjustmentCreate: {
+            /**
+             * Publisher Id
+             * Format: uuid
+             */
+            publisher_id: string;
+            /**
+             * Amount
+             * @description Positive for a bonus or an opening balance, negative for a deduction.
+             */
+            amount: number | string;
+            /** Note */
+            note: string;
+            /**
+             * Currency
+             * @description Default: that of the publisher's balance.
+             */
+            currency?: string;
+        };
         /** ApprovedTotal */
         ApprovedTotal: {
             /** Currency */
@@ -3140,6 +3489,56 @@ export interface components {
             after: {
                 [key: string]: unknown;
             } | null;
+        };
+        /** BalancePage */
+        BalancePage: {
+            /** Items */
+            items: components["schemas"]["BalanceView"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+        };
+        /** BalanceView */
+        BalanceView: {
+            /** Currency */
+            currency: string;
+            /**
+             * Earned
+             * @description Earnings less reversals.
+             */
+            earned: string;
+            /** Adjusted */
+            adjusted: string;
+            /** Paid */
+            paid: string;
+            /**
+             * Balance
+             * @description What is owed: `earned` and `adjusted` less `paid`.
+             */
+            balance: string;
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             * @description Of the first entry.
+             */
+            created_at: string;
+            /**
+             * Publisher Id
+             * Format: uuid
+             */
+            publisher_id: string;
+            /** Publisher Name */
+            publisher_name: string;
+            /** Last Paid On */
+            last_paid_on: string | null;
         };
         /** BlockedPlacementPage */
         BlockedPlacementPage: {
@@ -5151,6 +5550,52 @@ export interface components {
              */
             geo_methods: ("headers" | "file" | "time_zone")[];
         };
+        /** IssuedKey */
+        IssuedKey: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /**
+             * Publisher Id
+             * Format: uuid
+             */
+            publisher_id: string;
+            /** Publisher Name */
+            publisher_name: string;
+            /** Name */
+            name: string;
+            /** Prefix */
+            prefix: string;
+            /** Requests Per Minute */
+            requests_per_minute: number;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "active" | "revoked";
+            /**
+             * Last Used At
+             * @description To the minute.
+             */
+            last_used_at: string | null;
+            /**
+             * Key
+             * @description No other answer has it.
+             */
+            key: string;
+        };
         /** LaunchDetail */
         LaunchDetail: {
             /**
@@ -5361,6 +5806,68 @@ export interface components {
             started_at: string | null;
             /** Finished At */
             finished_at: string | null;
+        };
+        /** LedgerEntryPage */
+        LedgerEntryPage: {
+            /** Items */
+            items: components["schemas"]["LedgerEntryView"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+        };
+        /** LedgerEntryView */
+        LedgerEntryView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /**
+             * Publisher Id
+             * Format: uuid
+             */
+            publisher_id: string;
+            /** Publisher Name */
+            publisher_name: string;
+            /** Source Id */
+            source_id: string | null;
+            /** Source Name */
+            source_name: string | null;
+            /** Payment Id */
+            payment_id: string | null;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "earning" | "reversal" | "adjustment" | "payment" | "payment_void";
+            /**
+             * Day
+             * Format: date
+             * @description In UTC: when it was earned, paid or adjusted.
+             */
+            day: string;
+            /**
+             * Amount
+             * @description Positive is owed to the publisher.
+             */
+            amount: string;
+            /** Currency */
+            currency: string;
+            /** Note */
+            note: string;
         };
         /** LinkProof */
         LinkProof: {
@@ -6063,6 +6570,250 @@ export interface components {
              * @default []
              */
             campaign_ids?: string[];
+        };
+        /** PaymentCreate */
+        PaymentCreate: {
+            /**
+             * Publisher Id
+             * Format: uuid
+             */
+            publisher_id: string;
+            /** Amount */
+            amount: number | string;
+            /**
+             * Currency
+             * @description Default: that of the publisher's balance.
+             */
+            currency?: string;
+            /**
+             * Paid On
+             * Format: date
+             * @description Default: today.
+             */
+            paid_on?: string;
+            /**
+             * Method
+             * @default
+             */
+            method?: string;
+            /**
+             * Reference
+             * @description Such as the transfer's id. One publisher's must all differ.
+             * @default
+             */
+            reference?: string;
+            /**
+             * Note
+             * @description The publisher does not see it.
+             * @default
+             */
+            note?: string;
+            /**
+             * Advance
+             * @description Allows more than the balance.
+             * @default false
+             */
+            advance?: boolean;
+        };
+        /** PaymentPage */
+        PaymentPage: {
+            /** Items */
+            items: components["schemas"]["PaymentView"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+        };
+        /** PaymentView */
+        PaymentView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /**
+             * Publisher Id
+             * Format: uuid
+             */
+            publisher_id: string;
+            /** Publisher Name */
+            publisher_name: string;
+            /** Amount */
+            amount: string;
+            /** Currency */
+            currency: string;
+            /**
+             * Paid On
+             * Format: date
+             */
+            paid_on: string;
+            /** Method */
+            method: string;
+            /** Reference */
+            reference: string;
+            /** Note */
+            note: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "paid" | "void";
+            /** Recorded By */
+            recorded_by: string;
+        };
+        /** PayoutRateCreate */
+        PayoutRateCreate: {
+            /**
+             * Publisher Id
+             * Format: uuid
+             */
+            publisher_id: string;
+            /**
+             * Model
+             * @enum {string}
+             */
+            model: "revenue_share" | "per_click" | "per_thousand_impressions" | "per_subscriber";
+            /**
+             * Amount
+             * @description For a revenue share a percentage, such as 70. Otherwise a price.
+             */
+            amount: number | string;
+            /**
+             * Source Id
+             * @description Default: all of the publisher's sources.
+             */
+            source_id?: string | null;
+            /**
+             * Country
+             * @description Default: every country.
+             * @default
+             */
+            country?: string;
+            /**
+             * Currency
+             * @description What the publisher is owed in. Default: the reporting currency.
+             */
+            currency?: string;
+            /**
+             * Effective From
+             * Format: date
+             * @description In UTC. Default: today.
+             */
+            effective_from?: string;
+            /**
+             * Effective To
+             * @description Inclusive. Default: no end.
+             */
+            effective_to?: string | null;
+        };
+        /** PayoutRatePage */
+        PayoutRatePage: {
+            /** Items */
+            items: components["schemas"]["PayoutRateView"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+        };
+        /** PayoutRateUpdate */
+        PayoutRateUpdate: {
+            /**
+             * Model
+             * @enum {string}
+             */
+            model?: "revenue_share" | "per_click" | "per_thousand_impressions" | "per_subscriber";
+            /**
+             * Amount
+             * @description For a revenue share a percentage, such as 70. Otherwise a price.
+             */
+            amount?: number | string;
+            /**
+             * Source Id
+             * @description Default: all of the publisher's sources.
+             */
+            source_id?: string | null;
+            /**
+             * Country
+             * @description Default: every country.
+             */
+            country?: string;
+            /**
+             * Currency
+             * @description What the publisher is owed in. Default: the reporting currency.
+             */
+            currency?: string;
+            /**
+             * Effective From
+             * Format: date
+             * @description In UTC. Default: today.
+             */
+            effective_from?: string;
+            /**
+             * Effective To
+             * @description Inclusive. Default: no end.
+             */
+            effective_to?: string | null;
+        };
+        /** PayoutRateView */
+        PayoutRateView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /**
+             * Publisher Id
+             * Format: uuid
+             */
+            publisher_id: string;
+            /** Publisher Name */
+            publisher_name: string;
+            /** Source Id */
+            source_id: string | null;
+            /** Source Name */
+            source_name: string | null;
+            /** Country */
+            country: string;
+            /**
+             * Model
+             * @enum {string}
+             */
+            model: "revenue_share" | "per_click" | "per_thousand_impressions" | "per_subscriber";
+            /** Amount */
+            amount: string;
+            /** Currency */
+            currency: string;
+            /**
+             * Effective From
+             * Format: date
+             */
+            effective_from: string;
+            /** Effective To */
+            effective_to: string | null;
         };
         /**
          * Permission
@@ -6805,6 +7556,83 @@ export interface components {
              * @enum {string}
              */
             status?: "active" | "paused" | "archived";
+        };
+        /** PublisherKeyCreate */
+        PublisherKeyCreate: {
+            /**
+             * Publisher Id
+             * Format: uuid
+             */
+            publisher_id: string;
+            /**
+             * Name
+             * @default API key
+             */
+            name?: string;
+            /**
+             * Requests Per Minute
+             * @default 60
+             */
+            requests_per_minute?: number;
+        };
+        /** PublisherKeyPage */
+        PublisherKeyPage: {
+            /** Items */
+            items: components["schemas"]["PublisherKeyView"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+        };
+        /** PublisherKeyUpdate */
+        PublisherKeyUpdate: {
+            /** Name */
+            name?: string;
+            /** Requests Per Minute */
+            requests_per_minute?: number;
+        };
+        /** PublisherKeyView */
+        PublisherKeyView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /**
+             * Publisher Id
+             * Format: uuid
+             */
+            publisher_id: string;
+            /** Publisher Name */
+            publisher_name: string;
+            /** Name */
+            name: string;
+            /** Prefix */
+            prefix: string;
+            /** Requests Per Minute */
+            requests_per_minute: number;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "active" | "revoked";
+            /**
+             * Last Used At
+             * @description To the minute.
+             */
+            last_used_at: string | null;
         };
         /** PublisherPage */
         PublisherPage: {
@@ -12680,6 +13508,897 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Resent"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_payout_rates: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                publisher_id?: string[];
+                source_id?: string[];
+                country?: string[];
+                model?: ("revenue_share" | "per_click" | "per_thousand_impressions" | "per_subscriber")[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "source_id" | "-source_id" | "source_name" | "-source_name" | "country" | "-country" | "model" | "-model" | "amount" | "-amount" | "currency" | "-currency" | "effective_from" | "-effective_from" | "effective_to" | "-effective_to";
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PayoutRatePage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    create_payout_rate: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PayoutRateCreate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PayoutRateView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_payout_rates: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                publisher_id?: string[];
+                source_id?: string[];
+                country?: string[];
+                model?: ("revenue_share" | "per_click" | "per_thousand_impressions" | "per_subscriber")[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "source_id" | "-source_id" | "source_name" | "-source_name" | "country" | "-country" | "model" | "-model" | "amount" | "-amount" | "currency" | "-currency" | "effective_from" | "-effective_from" | "effective_to" | "-effective_to";
+                columns?: ("id" | "created_at" | "updated_at" | "publisher_id" | "publisher_name" | "source_id" | "source_name" | "country" | "model" | "amount" | "currency" | "effective_from" | "effective_to")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_payout_rate: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PayoutRateView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    delete_payout_rate: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    update_payout_rate: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PayoutRateUpdate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PayoutRateView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_balances: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                publisher_id?: string[];
+                currency?: string[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "currency" | "-currency" | "earned" | "-earned" | "adjusted" | "-adjusted" | "paid" | "-paid" | "balance" | "-balance" | "id" | "-id" | "created_at" | "-created_at" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "last_paid_on" | "-last_paid_on";
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BalancePage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_balances: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                publisher_id?: string[];
+                currency?: string[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "currency" | "-currency" | "earned" | "-earned" | "adjusted" | "-adjusted" | "paid" | "-paid" | "balance" | "-balance" | "id" | "-id" | "created_at" | "-created_at" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "last_paid_on" | "-last_paid_on";
+                columns?: ("currency" | "earned" | "adjusted" | "paid" | "balance" | "id" | "created_at" | "publisher_id" | "publisher_name" | "last_paid_on")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_balance: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BalanceView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_ledger_entries: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                /** @description Inclusive. */
+                first_day?: string;
+                /** @description Inclusive. */
+                last_day?: string;
+                publisher_id?: string[];
+                source_id?: string[];
+                kind?: ("earning" | "reversal" | "adjustment" | "payment" | "payment_void")[];
+                currency?: string[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "source_id" | "-source_id" | "source_name" | "-source_name" | "payment_id" | "-payment_id" | "kind" | "-kind" | "day" | "-day" | "amount" | "-amount" | "currency" | "-currency" | "note" | "-note";
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LedgerEntryPage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    adjust_balance: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AdjustmentCreate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LedgerEntryView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_ledger_entries: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                /** @description Inclusive. */
+                first_day?: string;
+                /** @description Inclusive. */
+                last_day?: string;
+                publisher_id?: string[];
+                source_id?: string[];
+                kind?: ("earning" | "reversal" | "adjustment" | "payment" | "payment_void")[];
+                currency?: string[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "source_id" | "-source_id" | "source_name" | "-source_name" | "payment_id" | "-payment_id" | "kind" | "-kind" | "day" | "-day" | "amount" | "-amount" | "currency" | "-currency" | "note" | "-note";
+                columns?: ("id" | "created_at" | "updated_at" | "publisher_id" | "publisher_name" | "source_id" | "source_name" | "payment_id" | "kind" | "day" | "amount" | "currency" | "note")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_ledger_entry: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LedgerEntryView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_payments: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                publisher_id?: string[];
+                status?: ("paid" | "void")[];
+                currency?: string[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "amount" | "-amount" | "currency" | "-currency" | "paid_on" | "-paid_on" | "method" | "-method" | "reference" | "-reference" | "note" | "-note" | "status" | "-status" | "recorded_by" | "-recorded_by";
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaymentPage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    record_payment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PaymentCreate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaymentView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_payments: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                publisher_id?: string[];
+                status?: ("paid" | "void")[];
+                currency?: string[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "amount" | "-amount" | "currency" | "-currency" | "paid_on" | "-paid_on" | "method" | "-method" | "reference" | "-reference" | "note" | "-note" | "status" | "-status" | "recorded_by" | "-recorded_by";
+                columns?: ("id" | "created_at" | "updated_at" | "publisher_id" | "publisher_name" | "amount" | "currency" | "paid_on" | "method" | "reference" | "note" | "status" | "recorded_by")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_payment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaymentView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    void_payment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaymentView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_publisher_keys: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                publisher_id?: string[];
+                status?: ("active" | "revoked")[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "name" | "-name" | "prefix" | "-prefix" | "requests_per_minute" | "-requests_per_minute" | "status" | "-status" | "last_used_at" | "-last_used_at";
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PublisherKeyPage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    create_publisher_key: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PublisherKeyCreate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["IssuedKey"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_publisher_keys: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                publisher_id?: string[];
+                status?: ("active" | "revoked")[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "name" | "-name" | "prefix" | "-prefix" | "requests_per_minute" | "-requests_per_minute" | "status" | "-status" | "last_used_at" | "-last_used_at";
+                columns?: ("id" | "created_at" | "updated_at" | "publisher_id" | "publisher_name" | "name" | "prefix" | "requests_per_minute" | "status" | "last_used_at")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_publisher_key: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PublisherKeyView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    update_publisher_key: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PublisherKeyUpdate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PublisherKeyView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    revoke_publisher_key: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PublisherKeyView"];
                 };
             };
             /** @description Client Error */

@@ -1,0 +1,96 @@
+"""Keeping the ledger equal to what publishers have earned.
+
+Each pass works out a day's whole earnings afresh and posts what the ledger lacks, in one transaction. So a
+repeat or a crash adds nothing, and a rejected conversion or a backdated rate is just another difference.
+"""
+
+import asyncio
+import hashlib
+from collections import defaultdict
+from datetime import UTC, date, datetime, time
+
+import structlog
+from sqlalchemy import select
+from sqlalchemy.dialects.postgresql import insert
+from sqlmodel.ext.asyncio.session import AsyncSession
+
+from core.currencies.amounts import to_money
+from core.payouts.books import load_books
+from core.payouts.earned import Account, Earned, Earner
+from core.payouts.ledger import ACCRUED_KINDS, LEDGER
+from core.payouts.rate_book import load_rate_book
+from core.reports.earnings import basis_fingerprints
+from core.resources.context import Context
+from core.resources.listing import table_of
+from core.stores import Stores
+from models.base import utc_now
+from models.payouts import AccruedDay, LedgerEntry, PayoutRate
+
+log = structlog.get_logger(__name__)
+
+_LOCK = "accruing earnings"
+_POLL_SECONDS = 10
+_ENTRIES, _DAYS = LEDGER.table.c, table_of(AccruedDay)
+
+
+async def keep_accruing(stores: Stores) -> None:
+    while True:
+        try:
+            await accrue(stores)
+        # Whatever goes wrong here must not take the running launches' worker down with it.
+        except Exception as error:
+            log.warning("earnings_not_accrued", error=repr(error))
+        await asyncio.sleep(_POLL_SECONDS)
+
+
+async def accrue(stores: Stores) -> None:
+    """On return, the ledger has everything that the reports had before the call."""
+    async with stores.session() as session, session.begin():
+        if not await session.scalar(select(select(PayoutRate).exists() | select(_DAYS).exists())):
+            return
+        await Context(session, stores.settings).take_turn(_LOCK)
+        connection = await session.connection()
+        books = await load_books(session)
+        earner = Earner(stores, session, await load_rate_book(session), books)
+        done: dict[date, str] = dict((await connection.execute(select(_DAYS))).tuples().all())
+        # These are read first, so whatever changes during the pass is taken up by the next.
+        bases = await basis_fingerprints(stores, session)
+        for day in sorted(bases.keys() | done.keys()):
+            terms = earner.terms_on(day)
+            fingerprint = hashlib.sha256(repr(terms and (bases.get(day), terms)).encode()).hexdigest()
+            if fingerprint != done.get(day) and (terms or day in done):
+                await _accrue_day(session, earner, day, fingerprint)
+        # A change of currency during the pass would have changed what its figures mean.
+        if (await load_books(session)).former != books.former:
+            await session.rollback()
+
+
+async def _accrue_day(session: AsyncSession, earner: Earner, day: date, fingerprint: str) -> None:
+    earned = await earner.earned_on(day)
+    await _post_differences(session, day, earned)
+    fingerprint = "" if earned.waiting else fingerprint
+    noting = insert(_DAYS).values(day=day, fingerprint=fingerprint)
+    await session.exec(
+        noting.on_conflict_do_update(index_elements=["day"], set_={"fingerprint": fingerprint})
+    )
+
+
+async def _post_differences(session: AsyncSession, day: date, earned: Earned) -> None:
+    entries = select(LedgerEntry).where(_ENTRIES.day == day, _ENTRIES.kind.in_(ACCRUED_KINDS))
+    posted: defaultdict[Account, list[LedgerEntry]] = defaultdict(list)
+    for entry in await session.scalars(entries.order_by(_ENTRIES.created_at)):
+        assert entry.source_id
+        posted[Account(entry.publisher_id, entry.source_id, entry.currency)].append(entry)
+    today = datetime.combine(utc_now().date(), time(), UTC)
+    for account in earned.amounts.keys() | posted.keys():
+        if account.source_id in earned.waiting:
+            continue
+        own = posted[account]
+        difference = to_money(earned.amounts[account]) - sum(entry.amount for entry in own)
+        # An entry for every pass would bury the ledger in fractions of a cent.
+        if difference > 0 and own and own[-1].kind == "earning" and own[-1].created_at >= today:
+            own[-1].amount += difference
+        elif difference:
+            kind = "earning" if difference > 0 else "reversal"
+            session.add(LedgerEntry(**account._asdict(), day=day, kind=kind, amount=difference))
+    await session.flush()
