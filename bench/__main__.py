@@ -70,6 +70,21 @@ def postbacks(
     _report(lambda folder: run(folder, count, history), as_json)
 
 
+@app.command()
+def timing(
+    subscribers: Annotated[
+        int, typer.Option(min=1000, help="Subscribers to compute profiles for.")
+    ] = 10_000_000,
+    people: Annotated[int, typer.Option(min=1000, help="People in each simulation.")] = 30_000,
+    seed: Annotated[int, typer.Option(help="Chooses the simulated people and their clicks.")] = 1,
+    as_json: AsJson = False,
+) -> None:
+    """Time the click profiles, then simulate best-time sending against the best fixed hour."""
+    from bench.timing import run
+
+    _report(lambda folder: run(folder, subscribers, people, seed), as_json)
+
+
 def _report(benchmark: Callable[[Path], dict[str, Any]], as_json: bool) -> None:
     # So that the stack and the sink are stopped, as they are after Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -55,3 +55,7 @@ class Subscriber(Struct, array_like=True, kw_only=True):
     ip: str = ""
     attributes: dict[str, str] = {}
     import_id: str = ""
+    # The first of the subscriptions that this one has replaced, if any.
+    first_id: str = ""
+    # It had subscribed before it came here, so no sequence takes it for a newcomer.
+    adopted: bool = False

@@ -30,6 +30,12 @@ class Campaign(Record, table=True):
     quiet_hours: dict[str, Any] | None = Field(default=None, sa_type=JSONB)
     rate_per_second: int = 0
     spread_seconds: int = 0
+    expires_at: datetime | None = Field(default=None, sa_type=TIMESTAMP)
+    # A `core.best_time.settings.BestTime`, and since when it has been both set and active.
+    best_time: dict[str, Any] | None = Field(default=None, sa_type=JSONB)
+    best_time_since: datetime | None = Field(default=None, sa_type=TIMESTAMP)
+    # Set for good on the campaign of a sequence's step.
+    sequence_id: UUID | None = Field(default=None, foreign_key="sequences.id")
     creative_selection_mode: str = "weighted_random"
     # A `core.rotation.settings.RotationSettings`.
     rotation: dict[str, Any] = Field(default_factory=dict, sa_type=JSONB)

@@ -77,6 +77,7 @@ class TaskBatch(Struct, array_like=True, gc=False):
     urgency: Literal["very-low", "low", "normal", "high"]
     tasks: Annotated[list[Task], Meta(min_length=1, max_length=MAX_BATCH_TASKS)]
     due: float = 0
+    send_until: int = 0
 
 
 class Attempt(Struct, array_like=True, gc=False):

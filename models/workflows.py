@@ -32,6 +32,8 @@ class Snapshot:
     snapshot_id: str
     launched_at: int
     total: int
+    # Nothing is pushed from then on. 0 is no deadline.
+    send_until: int = 0
 
 
 @dataclass

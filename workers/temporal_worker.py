@@ -13,10 +13,13 @@ from activities.outgoing import OutgoingActivities
 from activities.postbacks import PostbackActivities
 from activities.schedules import ScheduleActivities
 from activities.subscribers import SubscriberActivities
+from activities.timing import TimingActivities
+from core.best_time.running import recurring_hours
 from core.click_domains.watching import keep_watching
 from core.outgoing.dispatching import keep_dispatching
 from core.schedules.mirroring import keep_mirroring
 from core.schedules.recurring import Wanted, keep_recurring
+from core.sequences.running import recurring_steps
 from core.service.role import Role
 from core.stores import Stores
 from models.outgoing import OUTGOING_TASK_QUEUE
@@ -26,12 +29,19 @@ from workflows.outgoing import OutgoingWorkflow
 from workflows.postbacks import ReprocessingWorkflow
 from workflows.schedule_slot import ScheduleSlotWorkflow
 from workflows.subscribers import SUBSCRIBER_WORKFLOWS
+from workflows.timing import TimingWorkflow
 
 log = structlog.get_logger(__name__)
 
-WORKFLOWS = [LaunchWorkflow, *SUBSCRIBER_WORKFLOWS, ScheduleSlotWorkflow, ReprocessingWorkflow]
+WORKFLOWS = [
+    LaunchWorkflow,
+    *SUBSCRIBER_WORKFLOWS,
+    ScheduleSlotWorkflow,
+    ReprocessingWorkflow,
+    TimingWorkflow,
+]
 # Each says which workflows should be running at an interval.
-RECURRING: list[Wanted] = []
+RECURRING: list[Wanted] = [recurring_steps, recurring_hours]
 # Most of them are only waiting: for senders, for a retry, or for a pause to end.
 _CONCURRENT_ACTIVITIES = 1000
 _CONCURRENT_POSTBACKS = 100
@@ -52,6 +62,7 @@ def create_role(stores: Stores) -> Role:
                 *SubscriberActivities(stores).all(),
                 *ScheduleActivities(stores).all(),
                 PostbackActivities(stores).reprocess_postbacks,
+                TimingActivities(stores).run_timing_job,
             ],
             max_concurrent_activities=_CONCURRENT_ACTIVITIES,
         )

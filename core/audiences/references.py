@@ -14,6 +14,7 @@ from models.base import Record
 from models.campaigns import Campaign
 from models.publishers import Publisher
 from models.segments import Segment
+from models.sequences import Sequence
 from models.sources import Source
 
 _LISTS: dict[str, type[Record]] = {"source_ids": Source, "publisher_ids": Publisher, "segment_ids": Segment}
@@ -31,10 +32,10 @@ async def check_filters(session: AsyncSession, filters: AudienceFilters) -> None
 
 
 async def describe_filters_naming(session: AsyncSession, id: UUID) -> list[str]:
-    """Phrases for the other campaigns and segments whose filters name this record."""
+    """Phrases for the other campaigns, segments and sequences whose filters name this record."""
     anywhere = cast(f'$.** ? (@ == "{id}")', JSONPATH)
     phrases = []
-    for table in (table_of(Campaign), table_of(Segment)):
+    for table in map(table_of, (Campaign, Segment, Sequence)):
         naming = func.jsonb_path_exists(table.c.filters, anywhere) & (table.c.id != id)
         phrases += await describe_rows(session, table, naming)
     return [f"the filters of {some}" for some in phrases]

@@ -28,10 +28,8 @@ async def refusals_at_sending(
     refusals = {}
     if revoked := list(await session.exec(select(VapidKey.id).where(VapidKey.status == "revoked"))):
         refusals["key_revoked"] = Condition("vapid_key_id IN {revoked:Array(UUID)}", {"revoked": revoked})
-    if quiet := campaign.quiet_hours:
-        fixed = None if quiet.zone == "subscriber" else campaign.timezone or settings.default_timezone
-        asleep = [zone for zone in all_zones() if is_quiet(fixed or zone, quiet.start, quiet.end, now)]
-        refusals["quiet_hours"] = in_zones(asleep)
+    if asleep := in_quiet_hours(campaign, settings, now):
+        refusals["quiet_hours"] = asleep
     if settings.subscriber_daily_cap:
         starts = {zone: local_time(zone, now).day_start for zone in all_zones()}
         parameters = {
@@ -45,3 +43,10 @@ async def refusals_at_sending(
     if gap := settings.subscriber_gap_minutes * 60:
         refusals["subscriber_gap"] = Condition(_IN_GAP, {"gap_start": now - gap})
     return refusals
+
+
+def in_quiet_hours(campaign: CampaignView, settings: SystemSettings, now: int) -> Condition | None:
+    if not (quiet := campaign.quiet_hours):
+        return None
+    fixed = None if quiet.zone == "subscriber" else campaign.timezone or settings.default_timezone
+    return in_zones([zone for zone in all_zones() if is_quiet(fixed or zone, quiet.start, quiet.end, now)])

@@ -1,5 +1,6 @@
 """A condition on `subscribers_current`. Users' values travel only as parameters."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -15,6 +16,11 @@ class Condition:
 
     def __invert__(self) -> "Condition":
         return Condition(f"NOT ({self.sql})", self.parameters)
+
+    def renamed(self, prefix: str) -> "Condition":
+        """With parameters of its own, so that it can stand beside other compiled filters."""
+        sql = re.sub(r"\{(\w+):", rf"{{{prefix}_\1:", self.sql)
+        return Condition(sql, {f"{prefix}_{name}": value for name, value in self.parameters.items()})
 
 
 def all_of(conditions: Iterable[Condition]) -> Condition:

@@ -23,7 +23,7 @@ async def clone_campaign(context: Context, id: UUID, name: str | None = None) ->
     """A draft with the same settings, the creatives that could be shown, and the schedule switched off."""
     [original] = await CAMPAIGNS.lock(context, [id])
     name = name or f"{original.name[:190]} (copy)"
-    settings = _copy(original, CampaignCreate, name=name, status="draft", rotation={})
+    settings = _copy(original, CampaignCreate, name=name, status="draft", rotation={}, best_time=None)
     clone = await CAMPAIGNS.create(context, settings, "clone")
     creatives = select(Creative).where(Creative.campaign_id == id, Creative.status != "archived")
     usable = creatives.filter_by(sync_status="ok", compliance_problem="")

@@ -1,4 +1,5 @@
 from collections.abc import Mapping
+from datetime import datetime
 from typing import Any, Literal
 from uuid import UUID
 
@@ -8,10 +9,12 @@ from sqlmodel import col
 
 from core.audiences.filters import AudienceFilters, AudienceFiltersView
 from core.audiences.references import check_filters, describe_filters_naming
+from core.best_time.checks import check_best_time
+from core.best_time.settings import BestTime
 from core.caps.limits import Caps, FrequencyCaps, QuietHours, scale_caps
 from core.errors import Conflict
 from core.resources.context import Context
-from core.resources.fields import Input, Name, RecordView, Text, TimeZone, patch_of
+from core.resources.fields import Input, Name, RecordView, Text, Timestamp, TimeZone, patch_of
 from core.resources.listing import Expression, Filters, any_of, count_of, name_of, table_of
 from core.resources.references import describe_rows, require_existing
 from core.resources.resource import Resource
@@ -45,6 +48,8 @@ class CampaignCreate(Input):
     quiet_hours: QuietHours | None = None
     rate_per_second: int = Field(0, ge=0, le=1_000_000, description="Hold a launch to this. 0 is unlimited.")
     spread_seconds: int = Field(0, ge=0, le=7 * 86_400, description="Spread a launch evenly over this long.")
+    expires_at: Timestamp | None = Field(None, description="What has not been pushed by then is dropped.")
+    best_time: BestTime | None = Field(None, description="Sends daily while active. Replaced as a whole.")
     creative_selection_mode: SelectionMode = "weighted_random"
     rotation: RotationSettings = Field(default_factory=RotationSettings, description="Replaced as a whole.")
 
@@ -64,6 +69,10 @@ class CampaignView(RecordView):
     quiet_hours: QuietHours | None
     rate_per_second: int
     spread_seconds: int
+    expires_at: datetime | None
+    best_time: BestTime | None
+    best_time_since: datetime | None
+    sequence_id: UUID | None = Field(description="Set if it is or was a step of that sequence.")
     creative_selection_mode: SelectionMode
     rotation: RotationSettings
     creative_count: int = Field(description="Creatives that are not archived.")
@@ -97,6 +106,7 @@ class Campaigns(Resource[Campaign, CampaignView]):
             await check_filters(context.session, AudienceFilters.model_validate(record.filters))
         if "rotation" in previous or "creative_selection_mode" in previous:
             await check_rotation(context.session, record)
+        await check_best_time(context.session, record, previous)
         if "caps" in previous:
             capped = list(Caps.model_validate(record.caps).publishers)
             await require_existing(context.session, table_of(Publisher), capped, "caps.publishers")

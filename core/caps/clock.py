@@ -23,6 +23,10 @@ def local_time(zone: str, now: int) -> LocalTime:
     return _local(zone, now // 60)
 
 
+def utc_offset(zone: str, now: int) -> int:
+    return int((datetime.fromtimestamp(now, _zone(zone)).utcoffset() or timedelta()).total_seconds())
+
+
 def is_quiet(zone: str, start: time, end: time, now: int) -> bool:
     clock = datetime.fromtimestamp(now, _zone(zone)).time()
     return start <= clock < end if start < end else not end <= clock < start

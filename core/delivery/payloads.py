@@ -11,6 +11,7 @@ from core.campaigns.creatives import CreativeView
 from core.delivery import decisions
 from core.delivery.ads import Ad, Auction, Caller, ad_of
 from core.delivery.catalog import CampaignEntry, Catalog
+from core.delivery.expiry import CONTENT_EXPIRED
 from core.delivery.identity import Delivery, identity_of
 from core.delivery.rotation import Rotation
 from core.errors import NotFound
@@ -102,6 +103,8 @@ class PayloadResolver:
         entry = await self._catalog.campaigns.get(delivery.campaign_id)
         if entry is None:
             return None, "campaign_inactive"
+        if entry.campaign.expires_at and entry.campaign.expires_at <= now:
+            return None, CONTENT_EXPIRED
         auction = self._auction if entry.asks_bidders else None
         if auction and (won := await auction.ad_for(delivery, entry, caller)):
             return won, "auction_won"

@@ -4,12 +4,14 @@ import asyncio
 import math
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from uuid import UUID
 
 import numpy as np
 
 from core.campaigns.resource import CampaignView
 from core.delivery.catalog import Catalog
+from core.delivery.expiry import staleness
 from core.launches.live_state import LiveState
 from core.launches.obstacles import find_obstacle, uncapped_rotation
 from core.launches.recipients import MAX_LISTED_ROWS, queue_tasks, read_recipients
@@ -72,6 +74,9 @@ class FanOut:
         started = time.monotonic()
         entry = await self._catalog.campaigns.get(self._snapshot.campaign_id)
         assert entry is not None
+        if staleness(entry, self._snapshot.send_until, time.time()):
+            await self._drop_page(entry.campaign, size)
+            return None
         rate = stream_rate(entry.campaign, self._stream, self._snapshot.total)
         rows, end = await self._unclaimed_rows(math.ceil(min(size, rate * _PACED_PAGE_SECONDS)))
         if rows:
@@ -87,6 +92,19 @@ class FanOut:
             TASKS_QUEUED.inc(len(rows))
         self._cursor = end
         return None
+
+    async def _drop_page(self, campaign: CampaignView, size: int) -> None:
+        """Senders give these rows their outcome. The past deadline stands even if the expiry is moved."""
+        rows, end = await self._unclaimed_rows(size)
+        if rows:
+            recipients = await read_recipients(self._stores, self._snapshot, rows)
+            for _, task in recipients:
+                task.creative_id = str(UUID(int=0))
+            offsets = await queue_tasks(
+                self._stores, replace(self._snapshot, send_until=1), campaign, recipients
+            )
+            self._pages.append(_Page(rows[0], rows[-1] + 1, len(rows), offsets))
+        self._cursor = end
 
     async def _unclaimed_rows(self, size: int) -> tuple[Sequence[int], int]:
         """The next of them, and the cursor that follows."""

@@ -1,9 +1,11 @@
 """Every kind of narrowing. Their modules must not import those that start or describe launches."""
 
+from core.best_time.plan import HourTurn
 from core.launches.narrowing import Narrowing
+from core.sequences.due import StepTurn
 from models.launches import Launch
 
-KINDS: list[type[Narrowing]] = []
+KINDS: list[type[Narrowing]] = [StepTurn, HourTurn]
 
 
 def narrowing_of(launch: Launch) -> Narrowing | None:

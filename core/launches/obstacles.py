@@ -5,6 +5,7 @@ import time
 
 from core.caps.counters import CampaignCounters, exhausted
 from core.delivery.catalog import CampaignEntry, Catalog
+from core.delivery.expiry import staleness
 from core.delivery.rotation import Rotation
 from core.launches.live_state import LiveState
 from core.stores import Stores
@@ -32,7 +33,11 @@ async def find_obstacle(stores: Stores, catalog: Catalog, snapshot: Snapshot) ->
         return LOST
     if flags.halt:
         return Obstacle("halted", flags.halt)
-    held = hold_reason(await catalog.campaigns.get(snapshot.campaign_id), await catalog.settings())
+    entry = await catalog.campaigns.get(snapshot.campaign_id)
+    if entry and staleness(entry, snapshot.send_until, time.time()):
+        # Nothing more will be pushed, and the launch goes on only to count the rest as dropped.
+        return None
+    held = hold_reason(entry, await catalog.settings())
     return Obstacle("held", held) if held else None
 
 

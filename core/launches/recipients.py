@@ -68,6 +68,7 @@ async def queue_tasks(
             ttl_seconds=campaign.ttl_seconds,
             urgency=campaign.urgency,
             tasks=tasks[start : start + MAX_BATCH_TASKS],
+            send_until=snapshot.send_until,
         )
         for origin, tasks in by_origin.items()
         for start in range(0, len(tasks), MAX_BATCH_TASKS)

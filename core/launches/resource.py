@@ -115,7 +115,7 @@ async def finish_launch(stores: Stores, id: UUID, number: int, status: Status) -
     """The report is complete by the time the launch shows as ended."""
     async with stores.session() as session:
         launch = await session.get(Launch, id)
-    if launch and (narrowing := narrowing_of(launch)):
+    if launch and launch.status not in ENDED_STATUSES and (narrowing := narrowing_of(launch)):
         await narrowing.launch_ended(stores, launch)
     await refresh_stats(stores)
     await record_status(stores, id, status)

@@ -98,6 +98,8 @@ async def _audience(stores: Stores, launch: Launch, snapshot_id: UUID) -> Audien
         count = min(1 + (end - start) // _ROWS_PER_STREAM, _MAX_STREAMS_PER_SERVICE)
         bounds = [start + (end - start) * part // count for part in range(count + 1)]
         streams += [Stream(service, low, high, low) for low, high in pairwise(bounds)]
+    narrowing = narrowing_of(launch)
+    deadline = narrowing.send_until() if narrowing else None
     snapshot = Snapshot(
         launch_id=str(launch.id),
         number=launch.number,
@@ -105,5 +107,6 @@ async def _audience(stores: Stores, launch: Launch, snapshot_id: UUID) -> Audien
         snapshot_id=str(snapshot_id),
         launched_at=int(launch.created_at.timestamp()),
         total=sum(end - start for _, start, end in services),
+        send_until=int(deadline.timestamp()) if deadline else 0,
     )
     return Audience(snapshot, streams)

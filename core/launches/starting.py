@@ -7,6 +7,7 @@ from sqlmodel.ext.asyncio.session import AsyncSession
 
 from core.audiences.selection import freeze_segments
 from core.audit.recording import record_audit
+from core.best_time.checks import require_broadcasting
 from core.campaigns.resource import CAMPAIGNS
 from core.delivery.catalog import CampaignEntry, load_campaign
 from core.delivery.rotation import Rotation
@@ -66,6 +67,8 @@ def require_sendable(entry: CampaignEntry) -> None:
     campaign = entry.campaign
     if campaign.status not in ("draft", "active"):
         raise Conflict(f"This campaign is {campaign.status}. Make it active first.", code="campaign_inactive")
+    if campaign.expires_at and campaign.expires_at <= utc_now():
+        raise Conflict("This campaign has expired. Move or clear its expiry first.", code="campaign_expired")
     if not Rotation(entry.creatives.values(), utc_now()):
         raise Conflict("This campaign has no creative that is active now.", code="no_active_creative")
 
@@ -73,6 +76,7 @@ def require_sendable(entry: CampaignEntry) -> None:
 async def require_launchable(
     session: AsyncSession, entry: CampaignEntry, zones: list[str] | None = None
 ) -> None:
+    require_broadcasting(entry.campaign.sequence_id, entry.campaign.best_time)
     require_sendable(entry)
     others = select(Launch).filter_by(campaign_id=entry.campaign.id, kind=BROADCAST)
     for other in await session.exec(others.where(col(Launch.status).in_(BUSY_STATUSES))):

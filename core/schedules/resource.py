@@ -10,6 +10,7 @@ from sqlmodel import select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
 from core.audit.recording import record_audit
+from core.best_time.checks import require_broadcasting
 from core.campaigns.resource import CAMPAIGNS
 from core.errors import Conflict, Invalid, NotFound
 from core.resources.context import Context
@@ -64,6 +65,7 @@ async def save_schedule(context: Context, campaign_id: UUID, data: ScheduleInput
     [campaign] = await CAMPAIGNS.lock(context, [campaign_id])
     now = utc_now()
     if data.enabled:
+        require_broadcasting(campaign.sequence_id, campaign.best_time)
         if campaign.status == "archived":
             raise Conflict("This campaign is archived. Make it active first.", code="campaign_inactive")
         if not has_slot_after(data.timing, now):

@@ -17,7 +17,7 @@ from models.messages import SubscriberEventKind
 # What the first subscription settles for good.
 _ATTRIBUTION = (
     *("source_id", "publisher_id", "subscribed_at", "channel", "subid", "traffic_click_id", "page_url"),
-    *("referrer", "token1", "token2", "token3", "token4", "token5"),
+    *("referrer", "token1", "token2", "token3", "token4", "token5", "first_id", "adopted"),
 )
 # A later call that does not know one of these leaves it as it was.
 _CIRCUMSTANCES = ("country", "region", "city", "language", "timezone", "device", "platform", "browser")
@@ -108,7 +108,7 @@ def _begin(change: Change, known: Mapping[str, Subscriber]) -> Merged | None:
             return _join(change, known)
         case Imported():
             # No event, or reports would show a file's rows as today's subscriptions.
-            return change.subscriber, None
+            return replace(change.subscriber, adopted=True), None
     return None
 
 
@@ -134,7 +134,9 @@ def _join(change: Subscribed, known: Mapping[str, Subscriber]) -> Merged:
     if old and change.resync and old.status == "erased":
         return _tombstone(new, new.renewed_at), None
     if not (claim and old and hmac.compare_digest(old.auth, claim.auth)):
-        return replace(new, attributes=merge_attributes({}, new.attributes)), "subscribed"
+        attributes = merge_attributes({}, new.attributes)
+        return replace(new, attributes=attributes, adopted=change.resync), "subscribed"
+    old = replace(old, first_id=old.first_id or old.subscriber_id)
     if change.resync and old.status == "unsubscribed":
         return replace(_carry_over(old, new), status="unsubscribed"), None
     # Its own writer may have retired the old subscription a moment ago.

@@ -40,6 +40,10 @@ async def wait_for_blank(stores: Stores, id: UUID) -> None:
 
 async def erase_record(stores: Stores, id: UUID) -> None:
     await forget_subscriber(stores, id)
+    # Turns are kept under the first subscription's id, which the blank row will no longer name.
+    if (row := (await find_subscribers(stores, [str(id)])).get(str(id))) and row.first_id:
+        turns = f"ALTER TABLE turns DELETE WHERE subscriber_id = '{UUID(row.first_id)}'"
+        await clickhouse.execute(stores, f"{turns} SETTINGS mutations_sync = 2", {})
     await publish(stores, [change_record(Erased(str(id), utc_now()))])
     await wait_until_written(stores, topics.SUBSCRIBER_CHANGES)
     row = (await find_subscribers(stores, [str(id)])).get(str(id))

@@ -21,6 +21,8 @@ _IDS_PER_QUERY = 2000
 BY_IDS = """(shard, subscriber_id) IN (
     SELECT toUInt8(cityHash64(id) % 256), id FROM (SELECT arrayJoin({ids:Array(UUID)}) AS id)
 )"""
+# Stays the same when a browser replaces its subscription.
+PERSON_SQL = "if(first_id = '', subscriber_id, toUUIDOrZero(first_id))"
 PROFILE_SQL = f"tuple({columns_of(Profile).replace('subscribed_at', 'toUnixTimestamp(subscribed_at)')})"
 
 

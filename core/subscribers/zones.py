@@ -1,7 +1,12 @@
 """What a browser's time zone tells, from the IANA database."""
 
+from bisect import bisect_left
+from datetime import datetime
 from functools import cache
 from importlib.resources import files
+from typing import Any
+
+from core.caps.clock import utc_offset
 
 # Old names that browsers still report, and that the database links to a zone in another country.
 _RENAMED = {
@@ -25,6 +30,28 @@ def spellings_of(zone: str) -> list[str]:
     """All names of one zone. Chrome says Asia/Calcutta where Firefox says Asia/Kolkata."""
     names = _present_names()
     return [name for name, present in names.items() if present == names.get(zone)] or [zone]
+
+
+def offset_sql(zone: str) -> str:
+    """Seconds ahead of UTC. ClickHouse's own functions take only a constant zone."""
+    return f"transform({zone}, {{offset_zones:Array(String)}}, {{zone_offsets:Array(Int32)}}, toInt32(0))"
+
+
+def offset_parameters(at: datetime) -> dict[str, Any]:
+    """What `offset_sql` needs."""
+    zones = sorted(all_zones())
+    return {"offset_zones": zones, "zone_offsets": [utc_offset(zone, int(at.timestamp())) for zone in zones]}
+
+
+def offset_changes(since: datetime, until: datetime) -> dict[str, Any]:
+    """Each zone's offsets at both ends of a span of weeks, and when the one became the other."""
+    zones, moments = sorted(all_zones()), range(int(since.timestamp()), int(until.timestamp()) + 1)
+    earlier, later = ([utc_offset(zone, at) for zone in zones] for at in (moments[0], moments[-1]))
+
+    def change(zone: str, offset: int) -> int:
+        return moments[bisect_left(moments, True, key=lambda at: utc_offset(zone, at) == offset)]
+
+    return {"zones": zones, "earlier": earlier, "later": later, "changes": list(map(change, zones, later))}
 
 
 @cache

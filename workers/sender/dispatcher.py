@@ -6,6 +6,7 @@ from functools import partial
 
 from cryptography.exceptions import InvalidTag
 
+from core.campaigns.resource import MAX_TTL_SECONDS
 from core.caps.clock import quiet_until
 from core.caps.counters import CampaignCounters
 from core.delivery.answers import Judgement, may_attempt
@@ -41,16 +42,20 @@ class Dispatcher:
         self._identity = identity_of(stores.settings.identity_key)
 
     async def claim(
-        self, chunk: Chunk, tasks: Sequence[Task], entry: CampaignEntry, settings: StoredSettings
+        self, chunk: Chunk, tasks: Sequence[Task], entry: CampaignEntry, settings: StoredSettings, stale: str
     ) -> tuple[list[Ticket], dict[str, VapidKey], int]:
         """The pushes that are ours to make, their keys, and how many tasks were dropped unclaimed.
 
-        The other tasks are settled here.
+        The other tasks are settled here, all of them if there is a `stale` reason.
         """
         keys = await outlast_outages(partial(self._usable_keys, {task.vapid_key_id for task in tasks}))
         at = time.time()
         counters = CampaignCounters(entry, settings, int(at))
-        refusals = self._refusals(chunk.batch, tasks, keys, entry, counters.zone, at)
+        refusals = (
+            [stale] * len(tasks)
+            if stale
+            else self._refusals(chunk.batch, tasks, keys, entry, counters.zone, at)
+        )
         verdicts = await self._claimer.claim(chunk.batch.launch, tasks, refusals, counters, settings, int(at))
         tickets = []
         for task, verdict in zip(tasks, verdicts, strict=True):
@@ -65,13 +70,16 @@ class Dispatcher:
                 )
         return tickets, keys, verdicts.count(DROP)
 
-    def requests(self, tickets: Sequence[Ticket], keys: Mapping[str, VapidKey]) -> list[Request]:
+    def requests(self, tickets: Sequence[Ticket], keys: Mapping[str, VapidKey], ends: float) -> list[Request]:
+        """No push service is asked to keep a push past `ends`."""
         requests = []
+        fresh_for = int(max(1, min(ends - time.time(), MAX_TTL_SECONDS)))
         headers: dict[tuple[str, int], list[str]] = {}
         for ticket in tickets:
             chunk, task, at = ticket
             batch, now = chunk.batch, int(at)
             ttl = max(1, batch.ttl_seconds - (now - task.first_at)) if task.first_at else batch.ttl_seconds
+            ttl = ttl if ttl < fresh_for else fresh_for
             delivery = Delivery(
                 *(batch.launch, task.row, task.subscriber_id, batch.campaign_id, task.creative_id),
                 *(now + ttl + _TRIGGER_GRACE_SECONDS, task.profile),

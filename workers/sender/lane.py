@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from core.delivery.answers import SUCCESS, THROTTLED, Judgement, backoff, judge_answer, judge_silence
+from core.delivery.expiry import content_ends, staleness
 from core.delivery.throttle import Admission, Throttle
 from core.launches.obstacles import hold_reason
 from core.launches.snapshot import service_name
@@ -120,23 +121,24 @@ class Lane:
         catalog = shared.dispatcher.catalog
         entry = await outlast_outages(partial(catalog.campaigns.get, chunk.batch.campaign_id))
         settings = await outlast_outages(catalog.settings)
-        if entry is None or hold_reason(entry, settings):
+        stale = staleness(entry, chunk.batch.send_until, time.time()) if entry else ""
+        if entry is None or (not stale and hold_reason(entry, settings)):
             self._reserve(-len(tasks))
             return shared.dropped(chunk, len(tasks))
         put_off = tasks if overdue else []
-        if not overdue:
+        if not overdue and not stale:
             sites = [task.profile.source_id for task in tasks]
             ceiling = settings.provider_rate_limits.get(self._provider, 0)
             if admission := await outlast_outages(partial(self._throttle.admit, sites, ceiling)):
                 tasks, put_off = self._hold_back(chunk, admission)
         if not tasks:
             return None
-        tickets, keys, dropped = await shared.dispatcher.claim(chunk, tasks, entry, settings)
+        tickets, keys, dropped = await shared.dispatcher.claim(chunk, tasks, entry, settings, stale)
         if put_off:
             rows = {task.row for task in put_off}
             await self._put_off([ticket for ticket in tickets if ticket[1].row in rows])
             tickets = [ticket for ticket in tickets if ticket[1].row not in rows]
-        requests = shared.dispatcher.requests(tickets, keys)
+        requests = shared.dispatcher.requests(tickets, keys, content_ends(entry))
         self._in_flight -= len(tasks) - len(requests)
         self._load.claimed -= dropped
         shared.dropped(chunk, dropped)

@@ -12,6 +12,7 @@ from time import time
 from msgspec.structs import replace
 
 from core.delivery.answers import Judgement, may_attempt, tier_for
+from core.delivery.expiry import CONTENT_EXPIRED, TOO_LATE
 from core.launches.live_state import LiveState
 from core.service.metrics import DEAD_LETTERS, PUSH_ATTEMPTS
 from core.stores import Stores, topics
@@ -25,7 +26,7 @@ from workers.sender.work import Chunk
 
 _GATHER_SECONDS = 0.002
 # These are not the push service's doing, so they do not make a launch pause itself.
-_HARMLESS_FAILURES = ("left",)
+_HARMLESS_FAILURES = ("left", CONTENT_EXPIRED, TOO_LATE)
 
 
 @dataclass
@@ -66,7 +67,9 @@ class Outbox:
     ) -> None:
         """Try again after `wait`, unless the push's time to live has ended by then."""
         due, first_at = math.ceil(time() + wait), task.first_at or int(at)
-        if may_attempt(task.attempt + 1, due, first_at, chunk.batch.ttl_seconds):
+        if 0 < chunk.batch.send_until <= due:
+            self.settle(chunk, task, at, Judgement("fail", TOO_LATE), status)
+        elif may_attempt(task.attempt + 1, due, first_at, chunk.batch.ttl_seconds):
             again = replace(
                 task, attempt=task.attempt + 1, failures=task.failures + failed, first_at=first_at
             )
