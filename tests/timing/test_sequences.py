@@ -123,7 +123,7 @@ async def test_only_real_newcomers_are_welcomed_however_late_they_are_written(sc
     while_off = await scene.subscriber()
     await scene.patch(path, status="active")
     [row] = (await find_subscribers(stores, [newcomer.subscription_id])).values()
-    late, imported = (scene.service.subscribe(await scene.vapid_public_key()) for _ in range(2))
+    late, imported = (scene.service.subscribe(newcomer.subscription.vapid_public_key) for _ in range(2))
 
     def row_of(subscription):
         keys = {"p256dh": decode(subscription.p256dh), "auth": decode(subscription.auth), "secret": b""}
