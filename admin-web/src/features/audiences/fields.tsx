@@ -32,10 +32,11 @@ function CriteriaFields({ excluding, usual }: { excluding?: boolean; usual: Crit
   const path = excluding ? "filters.exclude" : "filters";
   const criteria = useWatch({ name: path }) as Criteria;
   // A field that is emptied stays, or it would vanish under the cursor.
-  const [added, setAdded] = useState<string[]>(() => [
-    ...usual,
-    ...CRITERIA.map(({ name }) => name).filter((name) => !usual.includes(name) && isSet(criteria, name)),
-  ]);
+  const [added, setAdded] = useState<string[]>(usual);
+  const unshown = CRITERIA.map(({ name }) => name).filter(
+    (name) => !added.includes(name) && isSet(criteria, name),
+  );
+  if (unshown.length) setAdded([...added, ...unshown]);
   const shown = added.flatMap((name) => CRITERIA.filter((criterion) => criterion.name === name));
   const others = CRITERIA.filter(({ name }) => !added.includes(name));
   const add = excluding ? "Add an exclusion" : "Add a filter";

@@ -26,22 +26,28 @@ export function SettingsTab({ campaign }: { campaign: Campaign }) {
             hint="Keeps the campaign to one publisher’s subscribers, whatever its audience says."
           />
         </Card>
-        <Card title="Delivery">
-          <FieldRow>
-            <DurationField
-              name="ttl_seconds"
-              label="Time to live"
-              hint="How long a push waits for an offline browser."
-            />
-            <SelectField
-              name="urgency"
-              label="Urgency"
-              options={optionsOf("very-low", "low", "normal", "high")}
-              hint="Higher urgency may wake a device that is saving power."
-            />
-          </FieldRow>
-        </Card>
+        <DeliveryCard />
       </div>
     </RecordForm>
+  );
+}
+
+export function DeliveryCard() {
+  return (
+    <Card title="Delivery">
+      <FieldRow>
+        <DurationField
+          name="ttl_seconds"
+          label="Time to live"
+          hint="How long a push waits for an offline browser."
+        />
+        <SelectField
+          name="urgency"
+          label="Urgency"
+          options={optionsOf("very-low", "low", "normal", "high")}
+          hint="Higher urgency may wake a device that is saving power."
+        />
+      </FieldRow>
+    </Card>
   );
 }

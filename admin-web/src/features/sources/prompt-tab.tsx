@@ -28,14 +28,14 @@ export function PromptTab({ source }: { source: Source }) {
   return (
     <RecordForm resource={SOURCES} record={source} blank={EDITED}>
       <div className="grid grid-cols-1 items-start gap-3 lg:grid-cols-2">
-        <Fields />
+        <PromptCard />
         <Preview />
       </div>
     </RecordForm>
   );
 }
 
-function Fields() {
+export function PromptCard() {
   const { prompt } = useSettings();
   return (
     <Card title="Asking visitors">

@@ -34,59 +34,72 @@ export function SettingsTab({ source }: { source: Source }) {
             choices={recordsOf(VAPID_KEYS, { status: ["active"] })}
             hint="For new subscribers. Existing ones keep receiving under their own key, and move on their next visit."
           />
-          <FieldRow>
-            <PickerField
-              name="default_language"
-              label="Default language"
-              choices={LANGUAGES}
-              empty=""
-              placeholder="None"
-            />
-            <PickerField name="default_timezone" label="Default time zone" choices={TIME_ZONES} />
-          </FieldRow>
+          <LocaleFields />
         </Card>
-        <Card title="Tracking parameters">
-          <p className="text-muted-foreground">
-            Each {"{name}"} is filled from the landing URL. For <code>?zone=4417</code>, write{" "}
-            <code>{"{zone}"}</code>. Tokens become macros of offer URLs, audience filters and report
-            groupings.
-          </p>
-          <FieldRow>
-            <TextField name="sdk_config.click_id_template" label="Traffic source’s click ID" />
-            {[1, 2, 3, 4, 5].map((n) => (
-              <TextField key={n} name={`sdk_config.token${n}_template`} label={`Token ${n}`} />
-            ))}
-          </FieldRow>
-        </Card>
-        <Card title="Service worker">
-          <TextField name="service_worker_config.path" label="Path of the worker file" />
-          <p className="text-muted-foreground">
-            Browsers cancel a subscription whose pushes show nothing. When a push gets no ad within 2 seconds,
-            the fallback is shown. It never counts as an impression.
-          </p>
-          <FieldRow>
-            <TextField
-              name="service_worker_config.fallback_title"
-              label="Fallback title"
-              placeholder="The site’s host name"
-            />
-            <TextField name="service_worker_config.fallback_body" label="Fallback text" />
-            <TextField
-              name="service_worker_config.fallback_icon_url"
-              label="Fallback icon URL"
-              type="url"
-              nullable
-            />
-            <TextField
-              name="service_worker_config.fallback_url"
-              label="Fallback opens"
-              type="url"
-              nullable
-              placeholder="The site’s home page"
-            />
-          </FieldRow>
-        </Card>
+        <ScriptCards />
       </div>
     </RecordForm>
+  );
+}
+
+export function LocaleFields() {
+  return (
+    <FieldRow>
+      <PickerField
+        name="default_language"
+        label="Default language"
+        choices={LANGUAGES}
+        empty=""
+        placeholder="None"
+      />
+      <PickerField name="default_timezone" label="Default time zone" choices={TIME_ZONES} />
+    </FieldRow>
+  );
+}
+
+export function ScriptCards() {
+  return (
+    <>
+      <Card title="Tracking parameters">
+        <p className="text-muted-foreground">
+          Each {"{name}"} is filled from the landing URL. For <code>?zone=4417</code>, write{" "}
+          <code>{"{zone}"}</code>. Tokens become macros of offer URLs, audience filters and report groupings.
+        </p>
+        <FieldRow>
+          <TextField name="sdk_config.click_id_template" label="Traffic source’s click ID" />
+          {[1, 2, 3, 4, 5].map((n) => (
+            <TextField key={n} name={`sdk_config.token${n}_template`} label={`Token ${n}`} />
+          ))}
+        </FieldRow>
+      </Card>
+      <Card title="Service worker">
+        <TextField name="service_worker_config.path" label="Path of the worker file" />
+        <p className="text-muted-foreground">
+          Browsers cancel a subscription whose pushes show nothing. When a push gets no ad within 2 seconds,
+          the fallback is shown. It never counts as an impression.
+        </p>
+        <FieldRow>
+          <TextField
+            name="service_worker_config.fallback_title"
+            label="Fallback title"
+            placeholder="The site’s host name"
+          />
+          <TextField name="service_worker_config.fallback_body" label="Fallback text" />
+          <TextField
+            name="service_worker_config.fallback_icon_url"
+            label="Fallback icon URL"
+            type="url"
+            nullable
+          />
+          <TextField
+            name="service_worker_config.fallback_url"
+            label="Fallback opens"
+            type="url"
+            nullable
+            placeholder="The site’s home page"
+          />
+        </FieldRow>
+      </Card>
+    </>
   );
 }
