@@ -12,7 +12,7 @@ API_CLIENT := admin-web/src/api/schema.d.ts
 WRITE_API_CLIENT := $(BIN)/python -m api.admin.openapi > .venv/openapi.json \
 	&& $(NPM) --prefix admin-web run --silent api-client -- ../.venv/openapi.json --output
 
-.PHONY: install demo test lint lock web lint-web api-client sdk lint-sdk
+.PHONY: install demo test lint lint-python lock web lint-web api-client sdk lint-sdk
 
 install: .venv/.installed web sdk
 	@$(BIN)/pushbooster install
@@ -21,10 +21,13 @@ demo: install
 	@exec $(BIN)/pushbooster demo
 
 # Each worker has a stack of its own. Most tests wait for one, so three workers fit on two cores.
-test: install lint
+test:
+	@$(MAKE) --no-print-directory --jobs 2 install lint
 	$(BIN)/pytest --numprocesses 3 --dist loadgroup --no-loadscope-reorder $(PYTEST_OPTIONS)
 
-lint: .venv/.installed lint-web lint-sdk
+lint: lint-web lint-python lint-sdk
+
+lint-python: .venv/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

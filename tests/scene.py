@@ -14,14 +14,15 @@ ENDED = ("completed", "cancelled", "failed")
 
 async def eventually(read, accept=bool, seconds=30):
     """The first value of `read()` that is accepted. `read` may be a coroutine function."""
-    deadline = time.monotonic() + seconds
+    began = time.monotonic()
     while True:
         value = read()
         value = await value if asyncio.iscoroutine(value) else value
         if accept(value):
             return value
-        assert time.monotonic() < deadline, f"still {value!r}"
-        await asyncio.sleep(0.05)
+        assert (waited := time.monotonic() - began) < seconds, f"still {value!r}"
+        # Asking often would take the processor from the work that is being waited for.
+        await asyncio.sleep(min(0.05 + waited / 4, 0.5))
 
 
 async def catalog_refresh():

@@ -32,6 +32,8 @@ _PROPERTIES = {
     "transaction.state.log.min.isr": 1,
     "group.initial.rebalance.delay.ms": 0,
     "group.min.session.timeout.ms": 3000,
+    # Otherwise an idle controller writes and syncs an empty record twice a second.
+    "metadata.max.idle.interval.ms": 0,
     "num.network.threads": 2,
     "num.io.threads": 4,
     "background.threads": 2,
