@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import re
 import time
 from uuid import uuid4
 
@@ -30,8 +31,15 @@ async def catalog_refresh():
     await asyncio.sleep(0.6)
 
 
+# These follow from other figures, and the reports' own tests check them.
+DERIVED = re.compile(
+    r"(success|fail|invalid)_rate|throttled|service_errors|postbacks|payout|profit|roi|roas|cvr|epc|rpm|.*_per_.*"
+)
+
+
 def nonzero(metrics):
-    return {name: value for name, value in metrics.items() if value and value != "0.00"}
+    shown = {name: value for name, value in metrics.items() if not DERIVED.fullmatch(name)}
+    return {name: value for name, value in shown.items() if value and value != "0.00"}
 
 
 def push_counts(browsers):

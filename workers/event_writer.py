@@ -16,7 +16,7 @@ from core.conversions.writing import write_postbacks
 from core.events.writing import write_attempts, write_custom_events, write_funnel, write_tracking
 from core.outgoing.queueing import queue_conversions
 from core.postbacks.records import PostbackRecord
-from core.reports.rollup import refresh_stats
+from core.reports.rollup import refresh_round, settle
 from core.service.role import Role
 from core.stores import Stores, topics
 from core.stores.clickhouse import blames_the_data
@@ -47,6 +47,7 @@ _GATHER_SECONDS = 0.4
 # A refresh that is not cheap may take a twentieth of the time, but is never put off past the upper bound.
 _CHEAP_SECONDS = 0.1
 _REST_FACTOR, _MIN_REST_SECONDS, _MAX_REST_SECONDS = 19, 0.5, 6
+_SETTLE_SECONDS = 30
 
 
 def create_role(stores: Stores) -> Role:
@@ -57,6 +58,7 @@ def create_role(stores: Stores) -> Role:
             pulse = Pulse(stores)
             group.create_task(pulse.keep_reporting_inserts())
             group.create_task(_keep_stats_fresh(stores, pulse))
+            group.create_task(_keep_settling(stores))
             group.create_task(keep_looking(stores))
 
     return Role(needs=("kafka", "clickhouse", "postgres", "redis"), run=run)
@@ -102,11 +104,21 @@ async def _keep_stats_fresh(stores: Stores, pulse: Pulse) -> None:
     while True:
         started = time.monotonic()
         try:
-            await refresh_stats(stores)
+            behind = await refresh_round(stores)
             await pulse.beat()
         except Exception:
             # The marks stay, and storing facts matters more than summing them.
             log.exception("refresh_failed")
             await asyncio.sleep(2)
-        rest = (time.monotonic() - started - _CHEAP_SECONDS) * _REST_FACTOR
+            continue
+        rest = 0 if behind else (time.monotonic() - started - _CHEAP_SECONDS) * _REST_FACTOR
         await asyncio.sleep(min(max(rest, _MIN_REST_SECONDS), _MAX_REST_SECONDS))
+
+
+async def _keep_settling(stores: Stores) -> None:
+    while True:
+        await asyncio.sleep(_SETTLE_SECONDS)
+        try:
+            await settle(stores)
+        except Exception:
+            log.exception("settling_failed")

@@ -6,6 +6,10 @@ Losing them also loses every launch's claims, so nothing is sent until a new lau
 import secrets
 import time
 from collections import Counter as Tally
+from datetime import UTC, datetime
+from functools import partial
+from typing import Any
+from uuid import UUID
 
 import msgspec
 from sqlmodel import col, select
@@ -15,7 +19,10 @@ from core.caps import frequency
 from core.caps.clock import local_time
 from core.caps.counters import CampaignCounters, Counter
 from core.delivery.catalog import CampaignEntry
-from core.reports.rollup import refresh_stats
+from core.reports.query import ReportSelection
+from core.reports.rollup import refresh_reports
+from core.reports.statement import report_statement
+from core.reports.vocabulary import GROUPINGS
 from core.resources.context import Context
 from core.stores import Stores, clickhouse, topics
 from core.stores.offsets import wait_until_consumed, wait_until_written
@@ -39,11 +46,6 @@ for _, push in ipairs(cmsgpack.unpack(ARGV[2])) do
 end
 """
 )
-_CAMPAIGN_SUMS = """
-SELECT creative_id, publisher_id, country, channel, sum(sent),
-    sumIf(sent, bucket >= toDateTime({day:UInt32})), sumIf(sent, bucket >= toDateTime({hour:UInt32}))
-FROM stats WHERE campaign_id = {campaign:UUID} AND reason != 'claims_lost' GROUP BY ALL
-"""
 
 
 async def ensure_counters(stores: Stores, entry: CampaignEntry, settings: SystemSettings) -> None:
@@ -87,19 +89,28 @@ async def _build_frequency(stores: Stores) -> None:
 
 
 async def sum_campaign(stores: Stores, entry: CampaignEntry, counters: CampaignCounters) -> Tally[Counter]:
-    await refresh_stats(stores)
-    parameters = {
-        "campaign": entry.campaign.id,
-        "day": counters.time.day_start,
-        "hour": counters.time.hour_start,
-    }
-    rows = await clickhouse.select(
-        stores, tuple[str, str, str, str, int, int, int], _CAMPAIGN_SUMS, parameters
-    )
+    await refresh_reports(stores)
+    sent = partial(_sent_since, stores, entry)
+    ever, today, this_hour = counters.whole()
     sums: Tally[Counter] = Tally()
-    for creative, publisher, country, channel, ever, today, this_hour in rows:
-        sums.update(dict(zip(counters.whole(), (ever, today, this_hour), strict=True)))
-        sums.update(dict(zip(counters.of_creative(creative), (ever, today), strict=True)))
+    for count, creative in await sent(0, "creative"):
+        sums.update(dict.fromkeys([ever, counters.of_creative(creative)[0]], count))
+    for count, creative, publisher, country, channel in await sent(
+        counters.time.day_start, "creative", "publisher", "country", "channel"
+    ):
         daily = [counters.of_publisher(publisher), counters.of_country(country), counters.of_channel(channel)]
-        sums.update(dict.fromkeys(daily, today))
+        sums.update(dict.fromkeys([today, counters.of_creative(creative)[1], *daily], count))
+    sums[this_hour] = sum(count for (count,) in await sent(counters.time.hour_start))
     return +sums
+
+
+async def _sent_since(stores: Stores, entry: CampaignEntry, start: int, *groupings: str) -> list[list[Any]]:
+    """Each row has the count, and then its keys."""
+    asked = ReportSelection(
+        start=datetime.fromtimestamp(start, UTC), campaign_id=[entry.campaign.id], metrics=["sent"]
+    ).model_copy(update={"group_by": [*groupings, "reason"]})
+    async with stores.session() as session:
+        statement = await report_statement(session, asked)
+    keys = (f"ifNull(toString({GROUPINGS[name].key}), '{UUID(int=0)}')" for name in groupings)
+    sql = f"SELECT {', '.join(['sent', *keys])} FROM ({statement.sql}) WHERE reason != 'claims_lost'"
+    return await clickhouse.select(stores, list[Any], sql, statement.parameters)

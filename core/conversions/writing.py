@@ -18,7 +18,6 @@ from core.errors import NotFound
 from core.postbacks import mapping
 from core.postbacks.configs import POSTBACK_CONFIGS, PostbackConfigView
 from core.postbacks.records import PostbackRecord, Received, Reread, time_of
-from core.reports.rollup import mark_stale
 from core.resources.context import Context
 from core.stores import Stores, topics
 from core.stores.clickhouse import insert
@@ -134,7 +133,6 @@ async def _store(stores: Stores, batch: Sequence[Postback], stored: ById) -> lis
     await insert(stores, "conversion_postbacks", new_links)
     await insert(stores, "postbacks", [row for row in rows if row.version == version])
     await insert(stores, "conversions", [row for row in after.values() if row.version == version])
-    await mark_stale(stores, {row.at.timestamp() for row in after.values()})
     in_order = sorted(after.values(), key=lambda row: (row.status != "void", row.version))
     return list({row.conversion_id: row for row in in_order}.values())
 

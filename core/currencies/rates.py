@@ -27,6 +27,10 @@ class RateTable:
         for currency, day, rate in sorted(rates):
             self._rates[currency].append((day, rate))
 
+    def days(self, currency: str) -> list[date]:
+        """Those on which the currency's rate changes."""
+        return [day for day, _ in self._rates[currency]]
+
     def convert(self, amount: Decimal, currency: str, day: date) -> Decimal:
         return amount if currency == self.base else to_money(amount * self.rate(currency, day))
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import get_args
 from urllib.parse import quote
 from uuid import UUID
@@ -18,7 +18,7 @@ from core.launches.live_state import LiveState
 from core.launches.narrowings import narrowing_of
 from core.launches.snapshot import drop_snapshots
 from core.reports.query import ReportQuery
-from core.reports.rollup import refresh_stats
+from core.reports.rollup import refresh_reports
 from core.reports.running import run_report
 from core.reports.vocabulary import Metrics
 from core.resources.fields import Line, RecordView
@@ -91,7 +91,11 @@ async def find_launch(session: AsyncSession, reference: str) -> UUID:
 async def describe_launch(stores: Stores, session: AsyncSession, id: UUID) -> LaunchDetail:
     view, settings = await LAUNCHES.get(session, id), stores.settings
     try:
-        metrics = (await run_report(stores, session, ReportQuery(launch_id=[id]))).totals
+        # Its share of a cost can lie up to a day before it.
+        query = ReportQuery(
+            launch_id=[id], timezone="UTC", first_day=view.created_at.date() - timedelta(days=2)
+        )
+        metrics = (await run_report(stores, session, query)).totals
     except Exception as error:
         if not is_outage(error):
             raise
@@ -117,7 +121,7 @@ async def finish_launch(stores: Stores, id: UUID, number: int, status: Status) -
         launch = await session.get(Launch, id)
     if launch and launch.status not in ENDED_STATUSES and (narrowing := narrowing_of(launch)):
         await narrowing.launch_ended(stores, launch)
-    await refresh_stats(stores)
+    await refresh_reports(stores)
     await record_status(stores, id, status)
     await LiveState(stores.redis, number).close()
     await drop_snapshots(stores, number)

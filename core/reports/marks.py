@@ -7,13 +7,15 @@ from uuid import uuid4
 
 from sqlalchemy import delete, func, tuple_
 from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.ext.asyncio import AsyncConnection
 from sqlmodel import col, select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
-from core.reports.spans import midnight
-from models.stale_buckets import RefreshMark
+from core.reports.spans import QUARTER, midnight
+from models.stale_buckets import RefreshMark, StaleBucket
 
-Aggregate = Literal["costs", "every_cost", "prices", "wide_stats", "daily_stats"]
+# `costs` are to be copied and spread again, and `cost_shares` only spread. The last three have no moment.
+Aggregate = Literal["wide_stats", "daily_stats", "costs", "cost_shares", "every_cost", "every_fact", "prices"]
 
 
 async def costs_changed(session: AsyncSession, days: Iterable[date] | None = None) -> None:
@@ -29,6 +31,13 @@ async def rates_changed(session: AsyncSession) -> None:
     await add_marks(session, "prices", [0])
 
 
+async def mark_buckets(connection: AsyncConnection, times: Iterable[float]) -> None:
+    if buckets := sorted({int(moment) // QUARTER * QUARTER for moment in times}):
+        mark = uuid4()
+        upsert = insert(StaleBucket).on_conflict_do_update(index_elements=["bucket"], set_={"mark": mark})
+        await connection.execute(upsert, [{"bucket": bucket, "mark": mark} for bucket in buckets])
+
+
 async def add_marks(session: AsyncSession, aggregate: Aggregate, moments: Iterable[int]) -> None:
     if rows := [{"moment": moment} for moment in sorted(set(moments))]:
         fresh = {"mark": uuid4(), "marked_at": func.now()}
@@ -42,6 +51,14 @@ async def read_marks(session: AsyncSession, *aggregates: Aggregate) -> Sequence[
     marks = select(RefreshMark).where(col(RefreshMark.aggregate).in_(aggregates))
     latest_first = marks.order_by(col(RefreshMark.moment).desc()).execution_options(populate_existing=True)
     return (await session.exec(latest_first)).all()
+
+
+async def marked_moments(session: AsyncSession, *aggregates: Aggregate) -> dict[str, list[int]]:
+    marks = select(RefreshMark.aggregate, RefreshMark.moment).where(
+        col(RefreshMark.aggregate).in_(aggregates)
+    )
+    found = (await session.exec(marks)).all()
+    return {name: [moment for aggregate, moment in found if aggregate == name] for name in aggregates}
 
 
 async def clear_marks(session: AsyncSession, marks: Sequence[RefreshMark]) -> None:

@@ -11,7 +11,7 @@ from sqlmodel.ext.asyncio.session import AsyncSession
 from core.errors import TooLarge
 from core.reports.query import Period, ReportQuery
 from core.reports.running import run_report
-from core.reports.vocabulary import Dimension, Metrics
+from core.reports.vocabulary import NO_ACTIVITY, Dimension, Metrics
 from core.resources.csv_export import Batch
 from core.resources.listing import Listing, Page, Paging
 from core.stores import Stores
@@ -21,9 +21,7 @@ from core.stores.outages import is_outage
 MAX_RANKED_ROWS = 3000
 _EXPORT_BATCH_ROWS = 500
 
-_NO_ACTIVITY = Metrics.model_validate(
-    {name: None if type(None) in get_args(it.annotation) else 0 for name, it in Metrics.model_fields.items()}
-)
+_NO_ACTIVITY = Metrics.model_validate(NO_ACTIVITY)
 
 ById = dict[UUID, Metrics]
 

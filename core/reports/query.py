@@ -50,6 +50,10 @@ class Period(Input):
     def _in_order(self) -> Self:
         if self.first_day and self.last_day and self.last_day < self.first_day:
             raise ValueError("`to` is earlier than `from`.")
+        if (self.start and self.first_day) or (self.end and self.last_day):
+            raise ValueError("Give `start` in place of `from`, and `end` in place of `to`, not beside them.")
+        if self.start and self.end and self.end < self.start:
+            raise ValueError("`end` is earlier than `start`.")
         return self
 
 
@@ -85,9 +89,21 @@ class ReportSelection(Period):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if self.sort and self.sort.removeprefix("-") not in (*Metrics.model_fields, *self.group_by):
+        if self.sort and self.sort.removeprefix("-") not in (*ReportMetrics.model_fields, *self.group_by):
             raise ValueError("`sort` must be a metric or one of the groupings.")
+        if self.compare and not (self.first_day or self.start):
+            raise ValueError("`compare` needs `from` or `start`.")
         return self
+
+    @property
+    def computed(self) -> list[str]:
+        """The metrics of a row: those asked for, and the one that it is sorted by."""
+        sorted_by = {self.sort.removeprefix("-")} & ReportMetrics.model_fields.keys()
+        return list(dict.fromkeys([*(self.metrics or Metrics.model_fields), *sorted_by]))
+
+    @property
+    def compared(self) -> list[str]:
+        return [name for name in self.computed if self.compare and name in Metrics.model_fields]
 
     @property
     def columns(self) -> list[str]:
@@ -96,13 +112,26 @@ class ReportSelection(Period):
         for name in self.group_by:
             named = GROUPINGS[name].model or name == "launch"
             keys += [f"{name}_id", f"{name}_name"] if named else [name]
-        return [*keys, *Metrics.model_fields]
+        return [*keys, *self.computed, *(f"previous_{name}" for name in self.compared)]
 
 
 class ReportExport(ReportSelection):
     chosen: Annotated[list[Line], BeforeValidator(_split_commas)] = Field(
         [], alias="columns", description="The file's columns, in order. Default: all of a row's."
     )
+
+    @model_validator(mode="after")
+    def _known_columns(self) -> Self:
+        known = self.model_copy(update={"metrics": list(ReportMetrics.model_fields)}).columns
+        if unknown := [name for name in self.chosen if name not in known]:
+            raise ValueError(f"This report has no column {unknown[0]!r}.")
+        return self
+
+    def narrowed(self) -> Self:
+        """Works out the metrics that the columns show."""
+        names = (name.removeprefix("previous_") for name in self.chosen)
+        shown = [name for name in names if name in ReportMetrics.model_fields]
+        return self.model_copy(update={"metrics": list(dict.fromkeys([*self.metrics, *shown]))})
 
 
 class ReportQuery(ReportSelection):
@@ -152,7 +181,7 @@ class ReportRow(ReportMetrics):
 
 class Report(View):
     rows: list[ReportRow]
-    totals: Metrics = Field(description="Of every row, not only this page's.")
+    totals: ReportMetrics = Field(description="Of every row, not only this page's.")
     previous_totals: Metrics | None = Field(None, description="With `compare`.")
     total: int = Field(description="The number of rows on all pages.")
     timezone: str

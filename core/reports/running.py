@@ -1,102 +1,111 @@
-"""The one report query. Screens, exports and launch progress all come through here."""
+"""The one report query. Screens, exports, rules and launch progress all come through here."""
 
-from collections.abc import AsyncIterator
-from datetime import date, datetime, time, timedelta
-from typing import Any
+from collections.abc import AsyncIterator, Sequence
+from datetime import datetime
+from decimal import Decimal
+from typing import Any, TypeVar
 from zoneinfo import ZoneInfo
 
 from sqlmodel.ext.asyncio.session import AsyncSession
 
+from core.currencies.amounts import plain
 from core.errors import TooLarge
-from core.reports.query import Report, ReportQuery, ReportRow, ReportSelection
-from core.reports.vocabulary import GROUPINGS, METRIC_SQL, Metrics
+from core.reports.query import Report, ReportExport, ReportQuery, ReportRow, ReportSelection
+from core.reports.statement import report_statement
+from core.reports.summaries import Coverage
+from core.reports.vocabulary import GROUPINGS, MONEY, NO_ACTIVITY, Metrics, ReportMetrics
 from core.resources.csv_export import Batch
 from core.resources.names import add_names, look_up
 from core.stores import Stores, clickhouse
-from core.system.settings import read_settings
 from models.launches import Launch
 
-MAX_EXPORT_ROWS = 250_000
-_EXPORT_BATCH_ROWS = 2000
+__all__ = ["report_batches", "report_statement", "run_report"]
 
-Values = list[Any]
+MAX_EXPORT_ROWS = 1_000_000
 
-
-async def run_report(stores: Stores, session: AsyncSession, query: ReportQuery) -> Report:
-    zone = query.timezone or (await read_settings(session)).default_timezone
-    values, totals, total = await _fetch(stores, session, query, zone, query.limit, query.offset)
-    rows = [ReportRow(**row) for row in await _describe(session, query, zone, values)]
-    return Report(rows=rows, totals=totals, total=total, timezone=zone)
+M = TypeVar("M", bound=Metrics)
 
 
-async def report_batches(stores: Stores, selection: ReportSelection) -> AsyncIterator[Batch]:
+async def run_report(
+    stores: Stores, session: AsyncSession, query: ReportQuery, coverage: Coverage | None = None
+) -> Report:
+    """A metric that `query.metrics` leaves out is missing from the answer, and reading it is an error."""
+    # Rows and totals come from one statement, so that a refresh cannot fall between them.
+    statement = await report_statement(session, query, totals=True, coverage=coverage)
+    sql = f"{statement.sql} ORDER BY {_order(query)} LIMIT {query.limit} OFFSET {query.offset}"
+    answer = await clickhouse.select_with_totals(stores, sql, statement.parameters)
+    totals = dict(zip(_names(query), answer.totals, strict=True))
+    rows = await _describe(session, query, statement.zone, answer.data)
+    absent = NO_ACTIVITY.keys() - query.computed
+
+    def previous(figures: dict[str, Any]) -> Metrics:
+        return _only(Metrics, {name: figures[f"previous_{name}"] for name in query.compared}, absent)
+
+    report = Report(
+        rows=[
+            _only(ReportRow, row | {"previous": previous(row)} if query.compare else row, absent)
+            for row in rows
+        ],
+        totals=_only(ReportMetrics, {name: totals[name] for name in query.computed}, absent),
+        total=answer.rows_before_limit_at_least,
+        timezone=statement.zone,
+    )
+    if query.compare:
+        report.previous_totals = previous(totals)
+    return report
+
+
+async def report_batches(stores: Stores, export: ReportExport) -> AsyncIterator[Batch]:
+    selection = export.narrowed()
     async with stores.session() as session:
-        zone = selection.timezone or (await read_settings(session)).default_timezone
-        values, _, total = await _fetch(stores, session, selection, zone, MAX_EXPORT_ROWS, 0)
-        if total > MAX_EXPORT_ROWS:
-            raise TooLarge(f"This report has {total} rows and an export holds {MAX_EXPORT_ROWS}. Narrow it.")
-        for start in range(0, len(values), _EXPORT_BATCH_ROWS):
-            yield await _describe(session, selection, zone, values[start : start + _EXPORT_BATCH_ROWS])
-
-
-async def _fetch(
-    stores: Stores, session: AsyncSession, selection: ReportSelection, zone: str, limit: int, offset: int
-) -> tuple[list[Values], Metrics, int]:
-    """Rows and totals come from one statement, so that a refresh cannot fall between them."""
-    condition, parameters = await _condition(session, selection, zone)
-    keys = [f"{GROUPINGS[name].sql} AS by_{name}" for name in selection.group_by] or ["1 AS by_all"]
-    aliases = [f"by_{name}" for name in selection.group_by] or ["by_all"]
-    metrics = [f"{METRIC_SQL[name]} AS metric_{name}" for name in Metrics.model_fields]
+        statement = await report_statement(session, selection)
     sql = f"""
-        SELECT {", ".join(keys + metrics)} FROM stats WHERE {condition}
-        GROUP BY {", ".join(aliases)} WITH TOTALS
-        ORDER BY {", ".join(_order(selection) + aliases)} LIMIT {limit} OFFSET {offset}
+        SELECT *, count() OVER () FROM ({statement.sql})
+        ORDER BY {_order(selection)} LIMIT {MAX_EXPORT_ROWS}
     """
-    answer = await clickhouse.select_with_totals(stores, sql, parameters | {"timezone": zone})
-    totals = Metrics(**dict(zip(Metrics.model_fields, answer.totals[len(keys) :], strict=True)))
-    rows = answer.data if selection.group_by else [row[1:] for row in answer.data]
-    return rows, totals, answer.rows_before_limit_at_least
+    amounts = [name for name in _names(selection) if name.removeprefix("previous_") in MONEY]
+    async for values in clickhouse.select_batches(stores, list[Any], sql, statement.parameters):
+        if (total := values[0][-1]) > MAX_EXPORT_ROWS:
+            raise TooLarge(f"This report has {total} rows and an export holds {MAX_EXPORT_ROWS}. Narrow it.")
+        # A slow download must not hold a connection to PostgreSQL.
+        async with stores.session() as session:
+            rows = await _describe(session, selection, statement.zone, [row[:-1] for row in values])
+        for row in rows:
+            row.update(
+                {name: Decimal(plain(Decimal(row[name]))) for name in amounts if row[name] is not None}
+            )
+        yield rows
 
 
-def _order(selection: ReportSelection) -> list[str]:
+def _names(selection: ReportSelection) -> list[str]:
+    keys = [GROUPINGS[name].key for name in selection.group_by]
+    return [*keys, *selection.computed, *(f"previous_{name}" for name in selection.compared)]
+
+
+def _order(selection: ReportSelection) -> str:
+    keys = [GROUPINGS[name].key for name in selection.group_by]
     if name := selection.sort.removeprefix("-"):
-        alias = f"metric_{name}" if name in Metrics.model_fields else f"by_{name}"
-        return [f"{alias} DESC" if selection.sort.startswith("-") else alias]
-    in_time = [f"by_{name}" for name in selection.group_by if name in ("day", "hour")]
-    return [*in_time, "metric_sent DESC", "metric_subscribed DESC"]
+        column = GROUPINGS[name].key if name in GROUPINGS else name
+        return ", ".join([f"{column} DESC" if selection.sort.startswith("-") else column, *keys])
+    in_time = [name for name in selection.group_by if not GROUPINGS[name].dimension]
+    largest = selection.metrics[:1] or ["sent", "subscribed"]
+    return ", ".join([*in_time, *(f"{name} DESC" for name in largest), *keys])
 
 
-async def _condition(
-    session: AsyncSession, selection: ReportSelection, zone: str
-) -> tuple[str, dict[str, Any]]:
-    clauses = ["bucket >= toDateTime({start:UInt32})", "bucket < toDateTime({end:UInt32})"]
-    parameters: dict[str, Any] = {
-        "start": _midnight(selection.first_day, zone) if selection.first_day else 0,
-        "end": _midnight(selection.last_day + timedelta(days=1), zone) if selection.last_day else 2**32 - 1,
-    }
-    if selection.before:
-        parameters["end"] = max(0, min(parameters["end"], int(selection.before.timestamp())))
-    for grouping in GROUPINGS.values():
-        if wanted := getattr(selection, grouping.key, None):
-            kind = "UUID" if grouping.model else "String"
-            clauses.append(f"stats.{grouping.key} IN {{{grouping.key}:Array({kind})}}")
-            parameters[grouping.key] = wanted
-    if selection.launch_id:
-        numbers = await look_up(session, Launch, "id", "number", selection.launch_id)
-        clauses.append("launch IN {launches:Array(UInt32)}")
-        parameters["launches"] = list(numbers.values())
-    return " AND ".join(clauses), parameters
-
-
-def _midnight(day: date, zone: str) -> int:
-    return int(datetime.combine(day, time(), ZoneInfo(zone)).timestamp())
+def _only(model: type[M], values: dict[str, Any], absent: set[str]) -> M:
+    """Without the absent metrics, so that nobody takes one that was not worked out for zero."""
+    figures = model.model_validate(NO_ACTIVITY | values if absent else values)
+    for name in absent:
+        del figures.__dict__[name]
+    figures.model_fields_set.difference_update(absent)
+    return figures
 
 
 async def _describe(
-    session: AsyncSession, selection: ReportSelection, zone: str, values: list[Values]
+    session: AsyncSession, selection: ReportSelection, zone: str, values: Sequence[Sequence[Any]]
 ) -> list[dict[str, Any]]:
     """Rows by key, with names beside the ids."""
-    keys = [*(GROUPINGS[name].key for name in selection.group_by), *Metrics.model_fields]
+    keys = _names(selection)
     rows = [dict(zip(keys, row, strict=True)) for row in values]
     for name in selection.group_by:
         if model := GROUPINGS[name].model:

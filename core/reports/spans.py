@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import UTC, date, datetime, time
+from itertools import pairwise
 from zoneinfo import ZoneInfo
 
 # The end is not included.
@@ -62,3 +63,14 @@ def in_sql(column: str, spans: list[Span]) -> str:
         f"({column} >= toDateTime({start:d}) AND {column} < toDateTime({end:d}))" for start, end in spans
     ]
     return f"({' OR '.join(tests) or 'false'})"
+
+
+def at_most(count: int, spans: list[Span]) -> list[Span]:
+    """Closes the smallest gaps until so few spans are left, to keep a statement short."""
+    gaps = sorted(((one[1], other[0]) for one, other in pairwise(spans)), key=lambda gap: gap[0] - gap[1])
+    return merged([*spans, *gaps[count - 1 :]])
+
+
+def days_of(spans: list[Span]) -> list[date]:
+    starts = {day for start, end in spans for day in range(start - start % DAY, end, DAY)}
+    return [day_of(start) for start in sorted(starts)]

@@ -1,14 +1,16 @@
 """The metrics and dimensions of reports. Each has one definition, here."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
+from decimal import Decimal
+from typing import Literal, get_args
 
 from pydantic import Field
 from sqlmodel import SQLModel
 
 from core.currencies.amounts import Money
-from core.delivery.macros import TOKEN_NAMES
-from core.reports.facts import FACTS
+from core.reports.facts import OF_SUBSCRIBER
 from core.resources.fields import View
 from models.campaigns import Campaign, Creative
 from models.postbacks import PostbackConfig
@@ -42,6 +44,7 @@ class Metrics(View):
     closes: int
     fallbacks: int = Field(description="Pushes that showed the source's fallback notification.")
     ctr: float | None = Field(description="Clicks per impression, as a fraction.")
+    postbacks: int = Field(description="Requests from affiliate networks, whatever came of them.")
     conversions: int = Field(description="Approved ones, on the date of their first postback.")
     pending_conversions: int
     rejected_conversions: int
@@ -85,29 +88,91 @@ class ReportMetrics(Metrics):
     )
 
 
-METRIC_SQL = (
-    dict.fromkeys(Metrics.model_fields, "0")
-    | {name: f"sum(stats.{name})" for facts in FACTS for name in facts.counters}
-    | {
-        **{name: "NULL" for name, field in Metrics.model_fields.items() if "None" in str(field.annotation)},
-        "enqueued": "sum(stats.sent + stats.skipped)",
-        "ctr": "sum(stats.clicks) / nullIf(sum(stats.impressions), 0)",
-        "opt_in_rate": "sum(stats.subscribed) / nullIf(sum(stats.visits), 0)",
-        "unsubscribe_rate": "sum(stats.unsubscribed) / nullIf(sum(stats.subscribed), 0)",
-    }
-)
+MONEY = {
+    name
+    for name, field in Metrics.model_fields.items()
+    if field.annotation is Decimal or Money in get_args(field.annotation)
+}
+NO_ACTIVITY = {
+    name: None if type(None) in get_args(field.annotation) else 0
+    for name, field in Metrics.model_fields.items()
+}
+
+
+def _ratio(part: str, whole: str) -> str:
+    return f"toFloat64({part}) / nullIf(toFloat64({whole}), 0)"
+
+
+def _per_cost(amount: str) -> str:
+    """Rounded, or the way from decimals to floats would show in the last digit."""
+    return f"round({_ratio(amount, '{cost}')}, 12)"
+
+
+def _amount_per(amount: str, count: str) -> str:
+    return f"if({count} = 0, NULL, round(toDecimal128({amount}, 17) / greatest({count}, 1), 6))"
+
+
+_REVENUE = "({payout} + {dsp_revenue})"
+_PROFIT = f"({_REVENUE} - {{cost}} - {{publisher_earnings}})"
+# A name in braces is the sum of a counter. Every other metric is the counter of its own name.
+_FORMULAS = {
+    "enqueued": "{sent} + {skipped}",
+    "success_rate": _ratio("{success}", "{sent}"),
+    "fail_rate": _ratio("{fail} + {unknown}", "{sent}"),
+    "invalid_rate": _ratio("{invalid_endpoints}", "{sent}"),
+    "ctr": _ratio("{clicks}", "{impressions}"),
+    "cvr": _ratio("{conversions}", "{clicks}"),
+    "revenue": _REVENUE,
+    "profit": _PROFIT,
+    "roi": _per_cost(_PROFIT),
+    "roas": _per_cost(_REVENUE),
+    "epc": _amount_per(_REVENUE, "{clicks}"),
+    "rpm": _amount_per(f"{_REVENUE} * 1000", "{impressions}"),
+    "cost_per_subscriber": _amount_per("{cost}", "{subscribed}"),
+    "revenue_per_subscriber": _amount_per(_REVENUE, "{subscribed}"),
+    "profit_per_subscriber": _amount_per(_PROFIT, "{subscribed}"),
+    "profit_per_unique_subscriber": _amount_per(_PROFIT, "{unique_subscribed}"),
+    "opt_in_rate": _ratio("{subscribed}", "{visits}"),
+    "unsubscribe_rate": _ratio("{unsubscribed}", "{subscribed}"),
+}
+_COUNTER = re.compile(r"\{(\w+)\}")
+
+
+def counters_of(metrics: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(it for name in metrics for it in _COUNTER.findall(_formula(name))))
+
+
+def metric_sql(metric: str, sum_of: str) -> str:
+    """`sum_of` is the SQL for a counter's sum, with `{}` for its name."""
+    return _COUNTER.sub(lambda counter: sum_of.format(counter[1]), _formula(metric))
+
+
+def _formula(metric: str) -> str:
+    return _FORMULAS.get(metric, f"{{{metric}}}")
 
 
 @dataclass(frozen=True)
 class Grouping:
-    """`key` names the value in a row. With a `model` the value is an id, and the row has its name too."""
+    """`key` names the value in a row. With a `model` the value is an id, and the row has its name too.
+
+    The value is a `dimension` of the facts, or else `of_time`: SQL with `{0}` for the local time.
+    """
 
     key: str
-    sql: str
+    dimension: str = ""
     model: type[SQLModel] | None = None
+    of_time: str = ""
 
 
-_PLAIN = ("channel", "subid", "country", "device", "platform", "browser", "provider", "reason", *TOKEN_NAMES)
+_OF_TIME = {
+    "day": "toDate({0})",
+    # An instant, since a local hour comes twice when the clocks go back.
+    "hour": "toUInt32({0}) - toMinute({0}) * 60 - toSecond({0})",
+    "week": "toMonday({0})",
+    "month": "toStartOfMonth({0})",
+    "weekday": "toDayOfWeek({0})",
+    "hour_of_day": "toHour({0})",
+}
 _NAMED: dict[str, type[SQLModel]] = {
     "campaign": Campaign,
     "creative": Creative,
@@ -117,17 +182,8 @@ _NAMED: dict[str, type[SQLModel]] = {
 }
 
 GROUPINGS = {
-    "day": Grouping("day", "toDate(bucket, {timezone:String})"),
-    # An instant, since a local hour comes twice when the clocks go back.
-    "hour": Grouping("hour", "toUInt32(bucket) - toMinute(bucket, {timezone:String}) * 60"),
-    "week": Grouping("week", "toMonday(bucket, {timezone:String})"),
-    "month": Grouping("month", "toStartOfMonth(bucket, {timezone:String})"),
-    "weekday": Grouping("weekday", "toDayOfWeek(bucket, 0, {timezone:String})"),
-    "hour_of_day": Grouping("hour_of_day", "toHour(bucket, {timezone:String})"),
-    "launch": Grouping("launch_number", "nullIf(launch, 0)"),
-    **{name: Grouping(name, f"stats.{name}") for name in (*_PLAIN, "event")},
-    **{
-        name: Grouping(f"{name}_id", f"nullIf(stats.{name}_id, defaultValueOfTypeName('UUID'))", model)
-        for name, model in _NAMED.items()
-    },
+    **{name: Grouping(name, of_time=sql) for name, sql in _OF_TIME.items()},
+    "launch": Grouping("launch_number", "launch"),
+    **{name: Grouping(name, name) for name in (*OF_SUBSCRIBER, "reason", "event")},
+    **{name: Grouping(f"{name}_id", f"{name}_id", model) for name, model in _NAMED.items()},
 }

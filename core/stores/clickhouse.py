@@ -1,7 +1,7 @@
 """Typed reads and writes. Rows are array-like structs, which travel as JSON: msgspec does that in C."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from functools import cache
 from typing import Any, TypeVar
 
@@ -27,6 +27,7 @@ _INPUT = {
     "input_format_json_named_tuples_as_objects": 0,
     "input_format_parallel_parsing": 0,
 }
+_BATCH_BYTES = 128 * 1024
 _ENCODER = msgspec.json.Encoder()
 
 
@@ -40,6 +41,22 @@ async def select(stores: Stores, row_type: type[T], sql: str, parameters: Mappin
     body = await client.raw_query(sql, dict(parameters), dict(_OUTPUT), _FORMAT)
     rows: list[T] = _decoder(row_type).decode_lines(body)  # type: ignore[arg-type]
     return rows
+
+
+async def select_batches(
+    stores: Stores, row_type: type[T], sql: str, parameters: Mapping[str, Any]
+) -> AsyncIterator[list[T]]:
+    """As `select`, but holds only some of the rows at a time."""
+    client = await stores.clickhouse()
+    waiting = b""
+    async with await client.raw_stream(sql, dict(parameters), dict(_OUTPUT), _FORMAT) as chunks:
+        async for chunk in chunks:
+            waiting += chunk
+            while end := waiting.find(b"\n", _BATCH_BYTES) + 1:
+                yield _decoder(row_type).decode_lines(waiting[:end])  # type: ignore[arg-type]
+                waiting = waiting[end:]
+    if waiting:
+        yield _decoder(row_type).decode_lines(waiting)  # type: ignore[arg-type]
 
 
 class Totalled(msgspec.Struct):

@@ -7,6 +7,7 @@ import msgspec
 
 from core.delivery.macros import TOKEN_NAMES
 from core.postbacks.erasing import disguise_in_postbacks
+from core.reports.freezing import blank_frozen_label
 from core.reports.rollup import mark_stale, refresh_stats
 from core.stores import Stores, topics
 from core.stores.clickhouse import execute, select
@@ -61,6 +62,8 @@ async def anonymise_facts(stores: Stores, id: UUID) -> None:
             times.update(await _times(stores, table, f"subscriber_id = '{disguise.stand_in}'"))
     for table, (name, digest) in product(nameless, disguise.telling_labels):
         await _rewrite(stores, table, _has_label(name, digest), _without(table, [name]))
+    for name, digest in disguise.telling_labels:
+        await blank_frozen_label(stores, name, digest)
     await disguise_in_postbacks(stores, id, disguise.stand_in)
     await mark_stale(stores, times)
     await refresh_stats(stores)

@@ -33,13 +33,14 @@ async def test_erasure_removes_the_person_and_leaves_the_reports_as_they_were(sc
     await person.show(note)
     await person.click(note)
     await scene.totals(visits=1, subscribed=2, success=2, impressions=1, clicks=1)
+    await refresh_stats(stores)
     before = await scene.report(group_by="subid")
     row = (await find_subscribers(stores, [id]))[id]
     assert await tables_holding(stores, user) >= {
         "subscribers_current",
         "push_attempts",
         "funnel_events",
-        "stats",
+        "wide_stats",
     }
 
     assert (await scene.admin.delete(f"/subscribers/{id}")).status_code == 204

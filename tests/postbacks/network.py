@@ -8,7 +8,7 @@ from uuid import uuid4
 from msgspec.structs import replace
 
 from core.delivery.identity import identity_of
-from core.reports.rollup import refresh_stats
+from core.reports.rollup import refresh_reports
 from core.stores import topics
 from core.stores.clickhouse import insert
 from core.stores.offsets import wait_until_written
@@ -86,7 +86,7 @@ class Network:
     async def shows(self, *expected, names=MONEY):
         """Once all that was sent is in the report, it has these totals."""
         await self.written()
-        await refresh_stats(self.stores)
+        await refresh_reports(self.stores)
 
         async def figures():
             totals = (await self.report())["totals"]

@@ -14,7 +14,6 @@ import pytest
 
 from core.conversions import writing
 from core.postbacks.records import Received, Reread, new_postback_id, time_of
-from core.reports import rollup
 from models.conversions import RawRequest
 from tests.postbacks.network import MONEY
 
@@ -84,7 +83,7 @@ async def test_a_crash_at_any_step_of_writing_or_reprocessing_leaves_the_models_
 
         return run
 
-    for name in ("insert", "mark_stale", "note_awaiting", "publish"):
+    for name in ("insert", "note_awaiting", "publish"):
         monkeypatch.setattr(writing, name, failing(getattr(writing, name)))
 
     async def consume(log):
@@ -97,7 +96,6 @@ async def test_a_crash_at_any_step_of_writing_or_reprocessing_leaves_the_models_
             with suppress(Crash):
                 await writing.write_postbacks(stores, batch)
                 committed += len(batch)
-        await rollup.refresh_stats(stores)
 
     received = [Received(network.id, id, RawRequest("GET", query_of(it))) for id, it in sent.items()]
     await consume(received + random.sample(received, 6))

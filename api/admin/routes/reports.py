@@ -5,7 +5,7 @@ from fastapi import APIRouter, Query
 from api.admin.csv_response import CsvResponse, csv_response
 from api.admin.dependencies import SessionDep, requires
 from core.auth.permissions import Permission
-from core.reports.query import Report, ReportQuery, ReportSelection
+from core.reports.query import Report, ReportExport, ReportQuery
 from core.reports.running import report_batches, run_report
 from core.service.requests import StoresDep
 
@@ -20,6 +20,6 @@ async def get_report(
 
 
 @router.get("/export", response_class=CsvResponse)
-async def export_report(selection: Annotated[ReportSelection, Query()], stores: StoresDep) -> CsvResponse:
+async def export_report(export: Annotated[ReportExport, Query()], stores: StoresDep) -> CsvResponse:
     """Every row, as CSV."""
-    return await csv_response("report", selection.columns, report_batches(stores, selection))
+    return await csv_response("report", export.chosen or export.columns, report_batches(stores, export))

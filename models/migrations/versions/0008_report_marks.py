@@ -21,3 +21,5 @@ def upgrade() -> None:
         sa.Column("before", sa.Date(), nullable=False),
         sa.PrimaryKeyConstraint("before"),
     )
+    # The aggregates' tables are new, so the writer has to fill them from whatever facts there are.
+    op.execute("INSERT INTO refresh_marks VALUES ('every_fact', 0, gen_random_uuid(), now())")
