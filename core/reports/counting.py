@@ -83,8 +83,8 @@ def sums(reading: Reading, summaries: Summaries, grain: int, earnings: bool = Tr
     ]
     sets = ", ".join(f"({', '.join([*common, *(f'key_{name}' for name in own)])})" for own in alike)
     values = [
-        *(f"key_{name}" if name in kept else blank(name) for name in STORED),
-        *(f"sum_{name}" if name in facts.counters else "0" for name in _COUNTERS),
+        *(f"key_{name}" if name in kept else f"{blank(name)} AS no_{name}" for name in STORED),
+        *(f"sum_{name}" if name in facts.counters else f"0 AS no_{name}" for name in _COUNTERS),
     ]
     return f"""
         SELECT arrayJoin(names), key_at, {", ".join(values)} FROM (

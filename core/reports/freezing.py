@@ -45,7 +45,7 @@ async def blank_frozen_label(stores: Stores, name: str, digest: int) -> None:
     holding = f"WHERE sipHash64(toString({name})) = {digest:d}"
     found = f"SELECT DISTINCT toUInt32(at) FROM {FROZEN.table} {holding}"
     if times := [at for (at,) in await select(stores, tuple[int], found, {})]:
-        async with turn(stores, REFRESHING) as session:
+        async with turn(stores, REFRESHING):
             # Stored before the change, to outlast a crash. No refresh can take them until it is made.
             await mark_stale(stores, times)
             blanking = f"ALTER TABLE {FROZEN.table} UPDATE {name} = '' {holding} SETTINGS mutations_sync = 2"
