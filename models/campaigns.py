@@ -1,4 +1,5 @@
 from datetime import datetime
+from decimal import Decimal
 from typing import Any
 from uuid import UUID
 
@@ -7,6 +8,7 @@ from sqlalchemy.dialects.postgresql import JSONB
 from sqlmodel import Field
 
 from models.base import TIMESTAMP, Record
+from models.providers import ProviderConfig
 
 
 class Campaign(Record, table=True):
@@ -20,6 +22,16 @@ class Campaign(Record, table=True):
     publisher_id: UUID | None = Field(default=None, foreign_key="publishers.id", index=True)
     # A `core.audiences.filters.AudienceFilters`.
     filters: dict[str, Any] = Field(default_factory=dict, sa_type=JSONB)
+    # These seven are described in `core.providers.supply`.
+    type: str = "self_served"
+    creative_source_type: str = "manual"
+    creative_provider_config_id: UUID | None = Field(
+        default=None, foreign_key=f"{ProviderConfig.__tablename__}.id"
+    )
+    creative_provider_feed: str = ""
+    creative_sync_interval: int | None = None
+    dsp_config_ids: list[str] = Field(default_factory=list, sa_type=JSONB)
+    dsp_floor_cpm: Decimal = Field(default=Decimal(0), max_digits=18, decimal_places=6)
     ttl_seconds: int = 86_400
     urgency: str = "normal"
     # None stands for the system's default time zone.

@@ -13,6 +13,7 @@ from clickhouse_connect.driver.exceptions import DatabaseError
 
 from core.conversions.awaiting import keep_looking
 from core.conversions.writing import write_postbacks
+from core.dsp.writing import write_dsp_records
 from core.events.writing import write_attempts, write_custom_events, write_funnel, write_tracking
 from core.outgoing.queueing import queue_conversions
 from core.postbacks.records import PostbackRecord
@@ -26,6 +27,7 @@ from core.subscribers.changes import Change
 from core.subscribers.writing import write_changes
 from core.system.pulse import Pulse
 from models.conversions import Conversion
+from models.dsp import DspEvent, Tally
 from models.messages import AttemptBatch, CustomEvent, FunnelEvent, TrackingEvent
 
 log = structlog.get_logger(__name__)
@@ -36,6 +38,7 @@ Write = Callable[[Stores, Sequence[Any]], Awaitable[None]]
 _STREAMS: dict[str, tuple[Any, Write, int]] = {
     topics.RESULTS: (AttemptBatch, write_attempts, 200),
     topics.TRACKING: (TrackingEvent, write_tracking, 20_000),
+    topics.DSP_EVENTS: (DspEvent | Tally, write_dsp_records, 2000),
     topics.FUNNEL: (FunnelEvent, write_funnel, 20_000),
     topics.CUSTOM_EVENTS: (CustomEvent, write_custom_events, 20_000),
     topics.SUBSCRIBER_CHANGES: (Change, write_changes, 4000),

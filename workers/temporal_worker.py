@@ -11,12 +11,14 @@ from temporalio.worker import Worker
 from activities.launches import LaunchActivities
 from activities.outgoing import OutgoingActivities
 from activities.postbacks import PostbackActivities
+from activities.providers import ProviderActivities
 from activities.schedules import ScheduleActivities
 from activities.subscribers import SubscriberActivities
 from activities.timing import TimingActivities
 from core.best_time.running import recurring_hours
 from core.click_domains.watching import keep_watching
 from core.outgoing.dispatching import keep_dispatching
+from core.providers.syncs import recurring_syncs
 from core.schedules.mirroring import keep_mirroring
 from core.schedules.recurring import Wanted, keep_recurring
 from core.sequences.running import recurring_steps
@@ -27,6 +29,7 @@ from models.workflows import TASK_QUEUE
 from workflows.launch import LaunchWorkflow
 from workflows.outgoing import OutgoingWorkflow
 from workflows.postbacks import ReprocessingWorkflow
+from workflows.providers import SyncDueWorkflow, SyncWorkflow
 from workflows.schedule_slot import ScheduleSlotWorkflow
 from workflows.subscribers import SUBSCRIBER_WORKFLOWS
 from workflows.timing import TimingWorkflow
@@ -39,9 +42,11 @@ WORKFLOWS = [
     ScheduleSlotWorkflow,
     ReprocessingWorkflow,
     TimingWorkflow,
+    SyncDueWorkflow,
+    SyncWorkflow,
 ]
 # Each says which workflows should be running at an interval.
-RECURRING: list[Wanted] = [recurring_steps, recurring_hours]
+RECURRING: list[Wanted] = [recurring_steps, recurring_hours, recurring_syncs]
 # Most of them are only waiting: for senders, for a retry, or for a pause to end.
 _CONCURRENT_ACTIVITIES = 1000
 _CONCURRENT_POSTBACKS = 100
@@ -59,6 +64,7 @@ def create_role(stores: Stores) -> Role:
             workflows=WORKFLOWS,
             activities=[
                 *LaunchActivities(stores).all(),
+                *ProviderActivities(stores).all(),
                 *SubscriberActivities(stores).all(),
                 *ScheduleActivities(stores).all(),
                 PostbackActivities(stores).reprocess_postbacks,

@@ -9,6 +9,8 @@ from core.delivery import triggers
 from core.delivery.ads import Caller
 from core.delivery.payloads import Notification, Payload, PayloadResolver, TriggerRequest
 from core.delivery.triggers import TriggerCreate, TriggerView
+from core.dsp.auction import LiveAuction
+from core.security.guarded_client import GuardedClient
 from core.service.requests import StoresDep, address_of
 from core.service.role import Role
 from core.sources import trial_pushes
@@ -46,8 +48,11 @@ async def create_trigger(body: TriggerCreate, stores: StoresDep) -> TriggerView:
 
 
 def create_role(stores: Stores) -> Role:
+    client = GuardedClient(stores.settings, keep_alive=True)
+    stores.close_with(client)
+
     def install(app: FastAPI) -> None:
-        app.state.payload_resolver = PayloadResolver(stores)
+        app.state.payload_resolver = PayloadResolver(stores, LiveAuction(stores, client))
         allow_any_site(app)
         app.include_router(router)
 

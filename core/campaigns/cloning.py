@@ -27,6 +27,9 @@ async def clone_campaign(context: Context, id: UUID, name: str | None = None) ->
     clone = await CAMPAIGNS.create(context, settings, "clone")
     creatives = select(Creative).where(Creative.campaign_id == id, Creative.status != "archived")
     usable = creatives.filter_by(sync_status="ok", compliance_problem="")
+    if clone.creative_source_type == "provider_api":
+        # The clone syncs its own.
+        usable = usable.filter_by(source_type="manual")
     copies = {}
     for creative in (await context.session.exec(usable.order_by(col(Creative.created_at)))).all():
         copy = await CREATIVES.create(context, _copy(creative, CreativeCreate, campaign_id=clone.id), "clone")

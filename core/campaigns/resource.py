@@ -13,8 +13,9 @@ from core.best_time.checks import check_best_time
 from core.best_time.settings import BestTime
 from core.caps.limits import Caps, FrequencyCaps, QuietHours, scale_caps
 from core.errors import Conflict
+from core.providers.supply import CampaignType, Supply, SupplyView, check_supply, supply_columns
 from core.resources.context import Context
-from core.resources.fields import Input, Name, RecordView, Text, Timestamp, TimeZone, patch_of
+from core.resources.fields import Name, RecordView, Text, Timestamp, TimeZone, patch_of
 from core.resources.listing import Expression, Filters, any_of, count_of, name_of, table_of
 from core.resources.references import describe_rows, require_existing
 from core.resources.resource import Resource
@@ -32,7 +33,7 @@ Urgency = Literal["very-low", "low", "normal", "high"]
 MAX_TTL_SECONDS = 28 * 86_400
 
 
-class CampaignCreate(Input):
+class CampaignCreate(Supply):
     name: Name
     description: Text = ""
     status: CampaignStatus = "draft"
@@ -54,7 +55,7 @@ class CampaignCreate(Input):
     rotation: RotationSettings = Field(default_factory=RotationSettings, description="Replaced as a whole.")
 
 
-class CampaignView(RecordView):
+class CampaignView(SupplyView, RecordView):
     name: str
     description: str
     status: CampaignStatus
@@ -81,6 +82,8 @@ class CampaignView(RecordView):
 class CampaignFilters(Filters):
     status: list[CampaignStatus] = any_of()
     publisher_id: list[UUID] = any_of()
+    type: list[CampaignType] = any_of()
+    creative_provider_config_id: list[UUID] = any_of()
 
 
 class Campaigns(Resource[Campaign, CampaignView]):
@@ -95,6 +98,7 @@ class Campaigns(Resource[Campaign, CampaignView]):
 
     def computed(self) -> Mapping[str, Expression]:
         return {
+            **supply_columns(),
             "publisher_name": name_of(Publisher, Campaign.publisher_id),
             "creative_count": count_of(
                 Creative, Creative.campaign_id == Campaign.id, Creative.status != "archived"
@@ -102,6 +106,7 @@ class Campaigns(Resource[Campaign, CampaignView]):
         }
 
     async def check(self, context: Context, record: Campaign, previous: Mapping[str, Any]) -> None:
+        await check_supply(context.session, record, previous)
         if "filters" in previous:
             await check_filters(context.session, AudienceFilters.model_validate(record.filters))
         if "rotation" in previous or "creative_selection_mode" in previous:

@@ -8,6 +8,7 @@ from core.campaigns.creatives import CreativeView
 from core.delivery.catalog import CampaignEntry
 from core.delivery.identity import Delivery
 from core.security.client_address import Address
+from models.dsp import Sale
 
 # Stands for the creative of a push that only an auction can fill.
 NO_CREATIVE = "00000000-0000-0000-0000-000000000000"
@@ -33,6 +34,7 @@ class Ad:
     badge: str | None = None
     buttons: Sequence[str] = ()
     vibration: Sequence[int] = ()
+    sale: Sale | None = None
 
 
 class Auction(Protocol):

@@ -39,7 +39,7 @@ class CampaignEntry(BaseModel):
     @property
     def asks_bidders(self) -> bool:
         """Such a campaign needs no creative of its own: an auction comes first, at display time."""
-        return False
+        return self.campaign.type == "dsp"
 
 
 class SourceEntry(BaseModel):

@@ -14,6 +14,7 @@ from pydantic import SecretStr
 
 from core.security import base64url
 from core.security.keys import derive_key
+from models.dsp import Sale
 from models.messages import Profile
 
 _KEY_ID = b"\x01"
@@ -31,6 +32,8 @@ class Delivery(msgspec.Struct, array_like=True, gc=False):
     creative_id: str
     expires_at: int
     profile: Profile
+    # Only in the links of a notification that a DSP won.
+    sale: Sale | None = None
 
 
 class _PlaceCipher:

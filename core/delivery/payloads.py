@@ -79,7 +79,7 @@ class PayloadResolver:
         if ad is None:
             self._record(delivery, "withheld", reason, now)
             return None
-        delivery = msgspec.structs.replace(delivery, creative_id=ad.creative_id)
+        delivery = msgspec.structs.replace(delivery, creative_id=ad.creative_id, sale=ad.sale)
         self._record(delivery, "resolved", reason, now)
         return self._payload(delivery, ad, await self._click_domain(delivery.campaign_id))
 

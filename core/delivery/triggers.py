@@ -80,7 +80,7 @@ async def _find_campaign(stores: Stores, request: TriggerCreate, now: datetime) 
         if request.campaign_id:
             ids = [(await CAMPAIGNS.get(session, request.campaign_id)).id]
         else:
-            active = select(Campaign.id).where(Campaign.status == "active")
+            active = select(Campaign.id).where(Campaign.status == "active", Campaign.type != "custom")
             ids = list(await session.exec(active.order_by(col(Campaign.created_at).desc())))
         for id in ids:
             entry = await load_campaign(session, str(id))

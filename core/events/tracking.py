@@ -7,6 +7,7 @@ from core.delivery import decisions
 from core.delivery.catalog import Catalog
 from core.delivery.identity import Delivery, identity_of
 from core.delivery.macros import TOKEN_NAMES, fill_macros
+from core.dsp.sales import dsp_records, with_sale
 from core.errors import NotFound
 from core.sources.origins import require_own_site
 from core.stores import Stores, topics
@@ -48,9 +49,11 @@ async def find_delivery(stores: Stores, delivery_id: UUID, link_token: str) -> D
         if decision := await decisions.recall(stores.redis, *place):
             creative_id, subscriber_id, campaign_id = decision
             profile = profile_of(await require_subscriber(stores, subscriber_id))
-            return Delivery(*place, subscriber_id, campaign_id, creative_id, 0, profile)
+            return await with_sale(
+                stores, Delivery(*place, subscriber_id, campaign_id, creative_id, 0, profile)
+            )
         if recorded := await select(stores, Delivery, _RECORDED, {"launch": place[0], "row": place[1]}):
-            return recorded[0]
+            return await with_sale(stores, recorded[0])
     raise NotFound("There is no such delivery.", code="unknown_delivery")
 
 
@@ -59,7 +62,11 @@ async def track(
 ) -> None:
     if origin is not None and (entry := await catalog.sources.get(delivery.profile.source_id)):
         require_own_site(entry.source, origin)
-    await publish_for_caller(stores, tracking_record(delivery, kind, utc_now()))
+    await _store(stores, delivery, kind, utc_now())
+
+
+async def _store(stores: Stores, delivery: Delivery, kind: TrackingKind, at: datetime) -> None:
+    await publish_for_caller(stores, tracking_record(delivery, kind, at), *dsp_records(delivery, kind, at))
 
 
 async def track_fallback(stores: Stores, catalog: Catalog, trigger_id: str, origin: str | None) -> None:
@@ -75,6 +82,9 @@ async def unsubscribe(stores: Stores, delivery: Delivery) -> None:
 
 async def follow_click(stores: Stores, catalog: Catalog, delivery: Delivery, button: int | None) -> str:
     """Store the click and return the offer's URL. No part of it comes from the request."""
+    if delivery.sale:
+        await _store(stores, delivery, "click", utc_now())
+        return delivery.sale.url
     entry = await catalog.campaigns.get(delivery.campaign_id)
     creative = entry.creatives.get(delivery.creative_id) if entry else None
     if creative is None:

@@ -1,11 +1,12 @@
 """Every kind of narrowing. Their modules must not import those that start or describe launches."""
 
 from core.best_time.plan import HourTurn
+from core.launches.chosen import ChosenSubscribers
 from core.launches.narrowing import Narrowing
 from core.sequences.due import StepTurn
 from models.launches import Launch
 
-KINDS: list[type[Narrowing]] = [StepTurn, HourTurn]
+KINDS: list[type[Narrowing]] = [StepTurn, HourTurn, ChosenSubscribers]
 
 
 def narrowing_of(launch: Launch) -> Narrowing | None:

@@ -12,6 +12,7 @@ from core.campaigns.resource import CAMPAIGNS
 from core.delivery.catalog import CampaignEntry, load_campaign
 from core.delivery.rotation import Rotation
 from core.errors import Conflict
+from core.launches.chosen import ChosenSubscribers
 from core.launches.control import label_of, needing_temporal, start_workflow
 from core.launches.narrowing import Narrowing
 from core.launches.resource import LAUNCHES
@@ -41,6 +42,10 @@ async def start_launch(
     if key and (earlier := await session.scalar(select(Launch.id).where(Launch.idempotency_key == key))):
         return earlier
     entry = await load_campaign(session, str(campaign_id))
+    if campaign.type == "custom" and not isinstance(narrowing, ChosenSubscribers):
+        raise Conflict(
+            "A custom campaign goes only to subscribers that a call names.", code="custom_campaign"
+        )
     if narrowing:
         require_sendable(entry)
     else:

@@ -68,6 +68,10 @@ async def save_schedule(context: Context, campaign_id: UUID, data: ScheduleInput
         require_broadcasting(campaign.sequence_id, campaign.best_time)
         if campaign.status == "archived":
             raise Conflict("This campaign is archived. Make it active first.", code="campaign_inactive")
+        if campaign.type == "custom":
+            raise Conflict(
+                "A custom campaign is sent by API call, not on a schedule.", code="custom_campaign"
+            )
         if not has_slot_after(data.timing, now):
             raise Invalid("Every run of this schedule is in the past.", field="timing")
         if campaign.status == "draft":

@@ -3,10 +3,11 @@
 import errno
 import socket
 from collections.abc import Mapping
+from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass
 from functools import cache
 from ssl import SSLContext, create_default_context
-from typing import Literal
+from typing import Literal, Self
 from urllib.parse import quote, urlsplit
 
 import aiohttp
@@ -52,8 +53,19 @@ class _Refused(OSError):
 
 
 class GuardedClient:
-    def __init__(self, settings: Settings) -> None:
+    """With `keep_alive` it reuses connections, and is closed as a context manager."""
+
+    def __init__(self, settings: Settings, *, keep_alive: bool = False) -> None:
         self._allowed = frozenset(settings.allowed_private_addresses)
+        self._keep_alive = keep_alive
+        self._kept: aiohttp.ClientSession | None = None
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        if self._kept:
+            await self._kept.close()
 
     async def request(
         self,
@@ -66,11 +78,10 @@ class GuardedClient:
         body: bytes | None = None,
         follow_redirects: bool = True,
     ) -> Reply:
-        """Sends once, on a connection of its own. `seconds` covers everything, redirects included."""
-        connector = aiohttp.TCPConnector(socket_factory=self._open_socket, ssl=_trusted_authorities())
+        """Sends once. `seconds` covers everything, redirects included."""
         try:
             async with (
-                aiohttp.ClientSession(connector=connector, middlewares=[_never_resend]) as session,
+                self._session() as session,
                 session.request(
                     method,
                     _as_written(url),
@@ -90,6 +101,18 @@ class GuardedClient:
         # A host name with an empty or overlong label raises UnicodeError.
         except (aiohttp.ClientError, OSError, UnicodeError) as error:
             raise RequestFailed(_cause_of(error)) from None
+
+    def _session(self) -> AbstractAsyncContextManager[aiohttp.ClientSession]:
+        if self._kept:
+            return nullcontext(self._kept)
+        connector = aiohttp.TCPConnector(
+            socket_factory=self._open_socket, ssl=_trusted_authorities(), limit=0
+        )
+        # A kept cookie would follow from one subscriber's request to the next.
+        cookies = aiohttp.DummyCookieJar() if self._keep_alive else None
+        session = aiohttp.ClientSession(connector=connector, middlewares=[_never_resend], cookie_jar=cookies)
+        self._kept = session if self._keep_alive else None
+        return nullcontext(session) if self._keep_alive else session
 
     def _open_socket(self, info: aiohttp.AddrInfoType) -> socket.socket:
         """Sees each address after DNS and before the connection, for a redirect as well."""

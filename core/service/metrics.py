@@ -11,4 +11,6 @@ PUSH_ATTEMPTS = Counter("pushbooster_push_attempts", "Push attempts", ["provider
 PUSHES_IN_FLIGHT = Gauge("pushbooster_pushes_in_flight", "Claimed pushes whose result is not yet stored")
 DEAD_LETTERS = Counter("pushbooster_dead_letters", "Records put on the dead-letter topic", ["reason"])
 PAYLOAD_DECISIONS = Counter("pushbooster_payload_decisions", "Answers to triggers", ["reason"])
+DSP_ANSWERS = Counter("pushbooster_dsp_answers", "What came of asking DSPs", ["outcome"])
+DSP_NOTICES = Counter("pushbooster_dsp_notices", "Calls of win notices and trackers", ["result"])
 INSERT_SECONDS = Histogram("pushbooster_clickhouse_insert_seconds", "ClickHouse insert latency", ["table"])

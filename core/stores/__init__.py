@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from contextlib import AsyncExitStack
+from contextlib import AbstractAsyncContextManager, AsyncExitStack
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
@@ -38,6 +38,10 @@ class Stores:
 
     async def __aexit__(self, *_: object) -> None:
         await self._cleanup.aclose()
+
+    def close_with(self, client: AbstractAsyncContextManager[Any]) -> None:
+        """For another client that lasts as long as the process."""
+        self._cleanup.push_async_exit(client)
 
     @cached_property
     def postgres(self) -> AsyncEngine:

@@ -17,6 +17,7 @@ CUSTOM_EVENTS = "custom.events"
 TEST_PUSHES = "push.delivery.tests"
 POSTBACKS = "postbacks.incoming"
 CONVERSION_CHANGES = "conversion.changes"
+DSP_EVENTS = "dsp.events"
 
 SENDERS = "senders"
 TEST_SENDERS = "test-senders"
@@ -36,6 +37,7 @@ PARTITIONS_AND_RETENTION = {
     TRACKING: (8, _FACT_RETENTION),
     FUNNEL: (4, _FACT_RETENTION),
     CUSTOM_EVENTS: (2, _FACT_RETENTION),
+    DSP_EVENTS: (4, _FACT_RETENTION),
     TEST_PUSHES: (1, _TASK_RETENTION),
     POSTBACKS: (8, timedelta(days=30)),
     CONVERSION_CHANGES: (4, _FACT_RETENTION),

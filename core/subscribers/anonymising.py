@@ -43,7 +43,7 @@ class _Disguise(msgspec.Struct):
 
 
 async def anonymise_facts(stores: Stores, id: UUID) -> None:
-    for topic in (topics.RESULTS, topics.TRACKING, topics.POSTBACKS):
+    for topic in (topics.RESULTS, topics.TRACKING, topics.POSTBACKS, topics.DSP_EVENTS):
         await wait_until_written(stores, topic)
     tables = await select(stores, _Table, _TABLES, {})
     personal = [table for table in tables if "subscriber_id" in table.columns]
@@ -56,6 +56,8 @@ async def anonymise_facts(stores: Stores, id: UUID) -> None:
     blanked, times = [name for name, _ in disguise.telling_labels], set(disguise.visit_times)
     for table in personal:
         stand_in = {"subscriber_id": f"toUUID('{disguise.stand_in}')"}
+        # A DSP's links may hold the address that it was told.
+        stand_in |= {"offer": "''"} if "offer" in table.columns else {}
         await _rewrite(stores, table, f"subscriber_id = '{id}'", stand_in | _without(table, blanked))
         # A refresh may have counted copied rows twice.
         if "at" in table.columns and (blanked or table.keyed_by_subscriber):

@@ -28,6 +28,9 @@ class SystemSettings(View):
     subscriber_gap_minutes: int = Field(
         0, ge=0, le=1440, description="Least time between a subscriber's pushes."
     )
+    min_sync_interval: int = Field(
+        60, ge=1, le=86_400, description="Least seconds between two provider syncs of a campaign."
+    )
     provider_rate_limits: dict[Provider, Annotated[int, Field(ge=0, le=1_000_000)]] = Field(
         {}, description="Pushes a second to each host of a push service, from all senders. 0 is unlimited."
     )
