@@ -5,7 +5,7 @@ from typing import Any
 from urllib.parse import quote
 
 import msgspec
-from iso3166 import countries_by_alpha2
+import pycountry
 
 from core.currencies.amounts import plain
 from core.dsp.bids import MAX_BIDS, Bid, BidRequest, Opportunity, make_offer, price_of
@@ -34,13 +34,13 @@ _MACRO = re.compile(r"(?:\$|%24)(?:\{|%7B)AUCTION_(\w+)(?:\}|%7D)")
 
 def bid_request(config: DspConfig, chance: Opportunity) -> BidRequest:
     profile = chance.profile
-    country = countries_by_alpha2.get(profile.country)
+    country = pycountry.countries.get(alpha_2=profile.country)
     device = {
         "ua": chance.user_agent,
         "ipv6" if ":" in chance.ip else "ip": chance.ip,
         "language": profile.language[:2],
         "devicetype": _DEVICE_TYPES.get(profile.device),
-        "geo": country and {"country": country.alpha3},
+        "geo": country and {"country": country.alpha_3},
     }
     impression = {
         "id": "1",

@@ -9,6 +9,8 @@ from sqlmodel import SQLModel
 from sqlmodel.ext.asyncio.session import AsyncSession
 
 from core.resources.listing import table_of
+from models.campaigns import Creative
+from models.dsp import DspConfig
 
 
 async def look_up(
@@ -24,5 +26,9 @@ async def add_names(session: AsyncSession, rows: Sequence[dict[str, Any]], **mod
     for noun, model in models.items():
         ids = [row[f"{noun}_id"] and UUID(row[f"{noun}_id"]) for row in rows]
         names = await look_up(session, model, "id", "name", ids)
+        if model is Creative:
+            # A won bid is reported as a creative that has its DSP's id.
+            dsps = await look_up(session, DspConfig, "id", "name", set(ids) - names.keys())
+            names |= {id: f"DSP: {name}" for id, name in dsps.items()}
         for row, id in zip(rows, ids, strict=True):
             row[f"{noun}_name"] = names.get(id)

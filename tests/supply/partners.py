@@ -11,7 +11,7 @@ from tests.scene import eventually
 
 
 class Partner(Receiver):
-    """`routes` has a handler or a JSON answer for each path. Any other path answers 200, as a tracker does."""
+    """`routes` has a handler or a JSON answer for each path. Any other path answers 200."""
 
     def __init__(self, port):
         super().__init__(port, f"/{uuid4().hex}")

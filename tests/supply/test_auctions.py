@@ -106,7 +106,8 @@ async def test_a_win_is_shown_paid_and_called_back_once_however_often_it_is_repe
     assert (own["wins"], own["revenue"], own["ecpm"], own["median_ms"] > 50) == (1, "0.0025", "2.50", True)
 
     (await scene.admin.delete(f"/subscribers/{browser.subscription_id}")).raise_for_status()
-    sql = "SELECT countIf(subscriber_id = {id:UUID} OR offer != ''), count() FROM dsp_events WHERE creative_id = {dsp:UUID}"
+    sql = "SELECT countIf(subscriber_id = {id:UUID} OR offer != ''), count() FROM dsp_events"
+    sql += " WHERE creative_id = {dsp:UUID}"
     parameters = {"id": browser.subscription_id, "dsp": dsp["id"]}
     await eventually(
         lambda: clickhouse.select(stores, tuple[int, int], sql, parameters), lambda rows: rows == [(0, 3)], 60
@@ -121,7 +122,7 @@ async def test_the_best_expected_value_wins_among_dsps_that_hang_cheat_and_send_
     await scene.post(
         "/payout-rates",
         publisher_id=scene.publisher["id"],
-        model="revshare",
+        model="revenue_share",
         amount="50",
         effective_from=today,
     )
@@ -135,8 +136,10 @@ async def test_the_best_expected_value_wins_among_dsps_that_hang_cheat_and_send_
             assumed_ctr=0.01,
         ),
         "lost": await new_dsp("/cpm", bidding(native_bid(3.9, base=partner.url))),
-        "below_floor": await new_dsp("/low", bidding(native_bid(5)), floor="6"),
-        "blocked": await new_dsp("/banned", bidding(native_bid(50, adomain=["www.shady.example"]))),
+        "below_floor": await new_dsp("/low", bidding(native_bid(5, base=partner.url)), floor="6"),
+        "blocked": await new_dsp(
+            "/banned", bidding(native_bid(50, base=partner.url, adomain=["www.shady.example"]))
+        ),
         "invalid": await new_dsp("/absurd", listing("1e9"), protocol="feed"),
         "no_bid": await new_dsp("/none", answering(status=204)),
         "timeout": await new_dsp("/slow", hanging),
@@ -202,7 +205,11 @@ async def test_dsps_that_hang_are_waited_for_together(scene, partner, new_dsp, b
 
 
 async def test_a_trial_shows_the_bids_and_calls_nothing_back(scene, partner, new_dsp, off_limits):
-    dsp = await new_dsp("/rtb", bidding(native_bid(0.4, base=partner.url), native_bid("free")), pricing="cpc")
+    dsp = await new_dsp(
+        "/rtb",
+        bidding(native_bid(0.4, base=partner.url), native_bid("free", base=partner.url)),
+        pricing="cpc",
+    )
     trial = await eventually(
         lambda: scene.post(f"/dsp-configs/{dsp['id']}/test", country="FR"), lambda it: it["bids"]
     )

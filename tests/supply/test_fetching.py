@@ -17,11 +17,14 @@ SEVEN = [item(number) for number in range(1, 8)]
 IDS = list("1234567")
 RSS = """<?xml version="1.0" encoding="ISO-8859-1"?>
 <rss version="2.0" xmlns:media="http://search.yahoo.com/mrss/"><channel><title>News</title>
-<item><guid isPermaLink="false">a</guid><title>Caf\xe9 &amp; more {today}</title><link>https://n.example/a?x=1&amp;y=2</link>
+<item><guid isPermaLink="false">a</guid><title>Caf\xe9 &amp; more {today}</title>
+<link>https://n.example/a?x=1&amp;y=2</link>
 <description>&lt;p&gt;One&lt;/p&gt;&lt;script&gt;no()&lt;/script&gt;&lt;p&gt;two&lt;/p&gt;</description>
-<enclosure url="https://n.example/a.mp3" type="audio/mpeg"/><enclosure url="https://n.example/a.jpg" type="image/jpeg"/></item>
+<enclosure url="https://n.example/a.mp3" type="audio/mpeg"/>
+<enclosure url="https://n.example/a.jpg" type="image/jpeg"/></item>
 <item><title>Second</title><link>https://n.example/b</link>
-<media:content url="https://n.example/b.jpg" medium="image"/><media:thumbnail url="https://n.example/b-small.jpg"/></item>
+<media:content url="https://n.example/b.jpg" medium="image"/>
+<media:thumbnail url="https://n.example/b-small.jpg"/></item>
 <item><guid isPermaLink="false">c</guid><title>Third</title><link>https://n.example/c</link></item>
 </channel></rss>""".encode("latin-1")
 ATOM = """<feed xmlns="http://www.w3.org/2005/Atom"><entry><id>tag:1</id><title>1 &lt; 2</title>

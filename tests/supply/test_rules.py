@@ -158,7 +158,8 @@ def test_any_answer_gives_sound_bids_or_none(raw, field):
     "answer",
     [
         '<?xml version="1.0"?><result><listing title="A" bid="0.5" url="https://a.example"/></result>',
-        "\ufeff<feed><record><title><![CDATA[A]]></title><bid>0,5</bid><url> https://a.example </url></record><record/></feed>",
+        "\ufeff<feed><record><title><![CDATA[A]]></title><bid>0,5</bid>"
+        "<url> https://a.example </url></record><record/></feed>",
         '{"result": {"listing": [{"title": "A", "bid": 0.5, "url": "https://a.example"}]}}',
         '[{"title": "A", "cpc": "0.5", "link": "https://a.example"}]',
         '{"title": "A", "price": 5e-1, "url": "//a.example"}',
