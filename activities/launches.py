@@ -3,9 +3,9 @@ from typing import Any
 from uuid import UUID
 
 from temporalio import activity
-from temporalio.exceptions import ApplicationError
 
 from activities.heartbeats import heartbeating
+from activities.persistence import giving_up
 from core.delivery.catalog import Catalog
 from core.launches import obstacles
 from core.launches.fan_out import FanOut
@@ -14,10 +14,7 @@ from core.launches.reconciling import Reconciler
 from core.launches.resource import finish_launch, record_status
 from core.launches.snapshot import take_snapshot
 from core.stores import Stores
-from core.stores.outages import is_outage
 from models.workflows import Audience, FanOutResult, Obstacle, Reckoning, Snapshot, Status, Stream
-
-_SNAPSHOT_ATTEMPTS = 5
 
 
 class LaunchActivities:
@@ -33,13 +30,8 @@ class LaunchActivities:
 
     @activity.defn
     async def snapshot_audience(self, launch_id: str) -> Audience | None:
-        try:
-            async with heartbeating():
-                return await take_snapshot(self._stores, UUID(launch_id))
-        except Exception as error:
-            if is_outage(error) or activity.info().attempt < _SNAPSHOT_ATTEMPTS:
-                raise
-            raise ApplicationError(str(error)[:300], non_retryable=True) from error
+        async with giving_up(), heartbeating():
+            return await take_snapshot(self._stores, UUID(launch_id))
 
     @activity.defn
     async def fan_out(self, snapshot: Snapshot, stream: Stream) -> FanOutResult:

@@ -3,15 +3,12 @@ from typing import Any
 from uuid import UUID
 
 from temporalio import activity
-from temporalio.exceptions import ApplicationError
 
 from activities.heartbeats import heartbeating
+from activities.persistence import giving_up
 from core.stores import Stores
-from core.stores.outages import is_outage
 from core.subscriber_imports import retention, running
 from core.subscribers import anonymising, erasure
-
-_IMPORT_ATTEMPTS = 5
 
 
 class SubscriberActivities:
@@ -26,13 +23,8 @@ class SubscriberActivities:
 
     @activity.defn
     async def import_rows(self, import_id: str, cursor: int) -> int | None:
-        try:
-            async with heartbeating():
-                return await running.import_rows(self._stores, UUID(import_id), cursor)
-        except Exception as error:
-            if is_outage(error) or activity.info().attempt < _IMPORT_ATTEMPTS:
-                raise
-            raise ApplicationError(repr(error)[:300], non_retryable=True) from error
+        async with giving_up(), heartbeating():
+            return await running.import_rows(self._stores, UUID(import_id), cursor)
 
     @activity.defn
     async def finish_import(self, import_id: str, failure: str) -> None:

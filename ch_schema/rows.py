@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 # An `imported` subscriber is held back until its browser is known to run our service worker.
-ListedStatus = Literal["active", "imported", "unsubscribed", "invalid", "replaced"]
+ListedStatus = Literal["active", "imported", "unsubscribed", "invalid", "retired", "replaced"]
 # An `erased` row is blank. It stays so that no import can bring the subscriber back.
 SubscriberStatus = Literal[ListedStatus, "erased"]
 

@@ -20,8 +20,9 @@ Outcome = Literal["success", "gone", "fail", "retry", "unknown", "skipped"]
 TrackingKind = Literal["resolved", "withheld", "impression", "click", "bot_click", "close", "fallback"]
 FunnelStep = Literal["visit", "unsupported", "prompt_shown", "accepted", "denied"]
 SubscriberEventKind = Literal[
-    "subscribed", "resubscribed", "moved", "updated", "unsubscribed", "invalidated", "replaced"
-]
+    "subscribed", "resubscribed", "moved", "updated", "unsubscribed", "invalidated", "replaced",
+    "retired", "restored",
+]  # fmt: skip
 
 
 class Profile(Struct, array_like=True, gc=False):

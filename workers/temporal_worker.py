@@ -12,11 +12,13 @@ from activities.launches import LaunchActivities
 from activities.outgoing import OutgoingActivities
 from activities.postbacks import PostbackActivities
 from activities.providers import ProviderActivities
+from activities.recovery import RecoveryActivities
 from activities.schedules import ScheduleActivities
 from activities.subscribers import SubscriberActivities
 from activities.timing import TimingActivities
 from core.best_time.running import recurring_hours
 from core.click_domains.watching import keep_watching
+from core.maintenance.tasks import wanted_maintenance
 from core.outgoing.dispatching import keep_dispatching
 from core.providers.syncs import recurring_syncs
 from core.schedules.mirroring import keep_mirroring
@@ -30,6 +32,7 @@ from workflows.launch import LaunchWorkflow
 from workflows.outgoing import OutgoingWorkflow
 from workflows.postbacks import ReprocessingWorkflow
 from workflows.providers import SyncDueWorkflow, SyncWorkflow
+from workflows.recovery import RECOVERY_WORKFLOWS
 from workflows.schedule_slot import ScheduleSlotWorkflow
 from workflows.subscribers import SUBSCRIBER_WORKFLOWS
 from workflows.timing import TimingWorkflow
@@ -44,9 +47,10 @@ WORKFLOWS = [
     TimingWorkflow,
     SyncDueWorkflow,
     SyncWorkflow,
+    *RECOVERY_WORKFLOWS,
 ]
 # Each says which workflows should be running at an interval.
-RECURRING: list[Wanted] = [recurring_steps, recurring_hours, recurring_syncs]
+RECURRING: list[Wanted] = [recurring_steps, recurring_hours, recurring_syncs, wanted_maintenance]
 # Most of them are only waiting: for senders, for a retry, or for a pause to end.
 _CONCURRENT_ACTIVITIES = 1000
 _CONCURRENT_POSTBACKS = 100
@@ -67,6 +71,7 @@ def create_role(stores: Stores) -> Role:
                 *ProviderActivities(stores).all(),
                 *SubscriberActivities(stores).all(),
                 *ScheduleActivities(stores).all(),
+                *RecoveryActivities(stores).all(),
                 PostbackActivities(stores).reprocess_postbacks,
                 TimingActivities(stores).run_timing_job,
             ],

@@ -1,13 +1,13 @@
 """Filters as SQL. Estimates, previews, snapshots and triggers all get theirs here."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID
 
-from ch_schema.rows import WAS_TRIED
 from core.audiences.filters import AudienceFilters, Criteria, PastEvent
+from core.audiences.history import HORIZON, SUMMED_EVENTS, summed_before_horizon
 from core.audiences.sql import Condition, all_of, one_of
 from core.delivery.macros import TOKEN_NAMES
 from core.errors import Invalid
@@ -31,8 +31,7 @@ _EXACT = {
 }
 _ANY_CASE = {"regions": "region", "cities": "city"}
 _EVENTS = {
-    "sent": ("push_attempts", WAS_TRIED),
-    "shown": ("tracking_events", "kind = 'impression'"),
+    **SUMMED_EVENTS,
     "clicked": ("tracking_events", "kind = 'click'"),
     "converted": ("conversions", "status = 'approved' AND attribution != 'unresolved'"),
 }
@@ -54,16 +53,22 @@ def compile_filters(
     segments: Mapping[UUID, AudienceFilters],
     campaign_id: UUID | None,
     now: datetime,
+    uncounted: Sequence[int] = (),
 ) -> Compiled:
     """`segments` has every segment that the filters name, directly or through another."""
-    return _Compiler(segments, campaign_id, now).compile(filters)
+    return _Compiler(segments, campaign_id, now, uncounted).compile(filters)
 
 
 class _Compiler:
     def __init__(
-        self, segments: Mapping[UUID, AudienceFilters], campaign_id: UUID | None, now: datetime
+        self,
+        segments: Mapping[UUID, AudienceFilters],
+        campaign_id: UUID | None,
+        now: datetime,
+        uncounted: Sequence[int],
     ) -> None:
         self._segments, self._campaign_id, self._now = segments, campaign_id, now
+        self._uncounted = list(uncounted)
         self._criteria = self._history_criteria = 0
 
     def compile(self, filters: AudienceFilters) -> Compiled:
@@ -119,12 +124,16 @@ class _Compiler:
         # Every version of a push's fact has the same campaign, so that may be tested ahead of FINAL.
         # A conversion can be attributed anew.
         where = f"WHERE {of_campaigns} AND" if table == "conversions" else f"PREWHERE {of_campaigns} WHERE"
-        counted = "GROUP BY subscriber_id HAVING count() >= $times" if past.at_least > 1 else ""
+        counted = "GROUP BY subscriber_id HAVING sum(times) >= $times" if past.at_least > 1 else ""
+        rows = f"SELECT subscriber_id, 1 AS times FROM {table} FINAL {where} {happened}"
+        rows += " AND at >= toDateTime($since)"
+        if past.event == "sent" and self._uncounted:
+            rows += f" AND launch NOT IN {self._uncounted}"
+        if past.event in SUMMED_EVENTS:
+            summed = summed_before_horizon(past.event, of_campaigns, "$since")
+            rows += f" AND at >= {HORIZON} UNION ALL SELECT subscriber_id, times {summed}"
         return self._bind(
-            f"""subscriber_id IN (
-                SELECT subscriber_id FROM {table} FINAL
-                {where} {happened} AND at >= toDateTime($since) {counted}
-            )""",
+            f"subscriber_id IN (SELECT subscriber_id FROM ({rows}) {counted})",
             campaigns=("Array(UUID)", [*past.campaign_ids, *own]),
             since=(
                 "UInt32",

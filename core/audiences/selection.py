@@ -1,6 +1,6 @@
 """Filters together with what PostgreSQL knows: segments, archived sources and the campaign's publisher."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID
@@ -29,10 +29,12 @@ class Selection:
     campaign_id: UUID | None = None
     publisher_id: UUID | None = None
     segments: Mapping[UUID, AudienceFilters] = field(default_factory=dict)
+    # Launches whose pushes do not count as sent.
+    uncounted: Sequence[int] = ()
 
     async def compile(self, session: AsyncSession) -> Compiled:
         segments = self.segments or await load_segments(session, self.filters)
-        compiled = compile_filters(self.filters, segments, self.campaign_id, utc_now())
+        compiled = compile_filters(self.filters, segments, self.campaign_id, utc_now(), self.uncounted)
         is_archived = or_(Source.status == "archived", Publisher.status == "archived")
         archived = list(await session.exec(select(Source.id).join(Publisher).where(is_archived)))
         reachable = Condition(
@@ -67,10 +69,12 @@ async def freeze_segments(session: AsyncSession, filters: AudienceFilters) -> di
     return {str(id): it.model_dump(mode="json", exclude_defaults=True) for id, it in segments.items()}
 
 
-async def launch_condition(session: AsyncSession, launch: Launch, publisher_id: UUID | None) -> Condition:
+async def launch_condition(
+    session: AsyncSession, launch: Launch, publisher_id: UUID | None, uncounted: Sequence[int] = ()
+) -> Condition:
     segments = {UUID(id): AudienceFilters.model_validate(stored) for id, stored in launch.segments.items()}
     selection = Selection(
-        AudienceFilters.model_validate(launch.filters), launch.campaign_id, publisher_id, segments
+        AudienceFilters.model_validate(launch.filters), launch.campaign_id, publisher_id, segments, uncounted
     )
     condition = await selection.condition(session)
     if launch.zones is None:

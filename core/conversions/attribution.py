@@ -16,7 +16,7 @@ from models.messages import Profile
 
 Place = tuple[int, int]
 
-_AT_PLACES = """(launch, row) IN (
+AT_PLACES = """(launch, row) IN (
     SELECT wanted_launch, wanted_row FROM system.one
     ARRAY JOIN {launches:Array(UInt32)} AS wanted_launch, {rows:Array(UInt64)} AS wanted_row
 )"""
@@ -24,11 +24,11 @@ _COLUMNS = "launch, row, campaign_id, creative_id, subscriber_id, profile"
 # What the browser reported comes first: the payload API may have swapped the creative.
 _REPORTED = f"""
 SELECT if(kind = 'click', 'click', 'delivery'), {_COLUMNS}, if(kind = 'click', at, NULL) FROM tracking_events
-PREWHERE {_AT_PLACES} ORDER BY kind = 'click' DESC, at LIMIT 1 BY launch, row
+PREWHERE {AT_PLACES} ORDER BY kind = 'click' DESC, at LIMIT 1 BY launch, row
 """
 _SENT = f"""
 SELECT 'delivery', {_COLUMNS}, NULL FROM push_attempts
-PREWHERE {_AT_PLACES} ORDER BY presumed LIMIT 1 BY launch, row
+PREWHERE {AT_PLACES} ORDER BY presumed LIMIT 1 BY launch, row
 """
 
 

@@ -26,6 +26,10 @@ class Narrowing(BaseModel):
         """
         raise NotImplementedError
 
+    def makes_up_for(self) -> list[int]:
+        """Launches whose pushes this one replaces. Frequency caps and filters do not count those as sent."""
+        return []
+
     def send_until(self) -> datetime | None:
         """What has not been pushed by then is dropped as expired, retries included."""
         return None

@@ -3,17 +3,19 @@
 from itertools import pairwise
 from uuid import UUID, uuid4
 
+from sqlmodel.ext.asyncio.session import AsyncSession
+
 from core.audiences.selection import launch_condition
 from core.audiences.sql import Condition
 from core.caps.per_subscriber import under_frequency_caps
 from core.caps.rebuilding import ensure_counters
-from core.delivery.catalog import load_campaign
+from core.delivery.catalog import CampaignEntry, load_campaign
 from core.launches.live_state import LiveState
 from core.launches.narrowings import narrowing_of
 from core.resources.context import Context
 from core.stores import Stores, clickhouse, topics
 from core.stores.offsets import wait_until_written
-from core.system.settings import read_settings
+from core.system.settings import SystemSettings, read_settings
 from models.base import utc_now
 from models.launch_status import ENDED_STATUSES
 from models.launches import Launch
@@ -55,8 +57,7 @@ async def take_snapshot(stores: Stores, launch_id: UUID) -> Audience | None:
         # An earlier attempt that was given up for dead may have finished after all.
         if launch.snapshot_id:
             return await _audience(stores, launch, launch.snapshot_id)
-        condition = await launch_condition(session, launch, entry.campaign.publisher_id)
-        condition &= await under_frequency_caps(session, entry.campaign, settings, utc_now(), launch_id)
+        condition = await campaign_condition(session, launch, entry, settings)
         if narrowing := narrowing_of(launch):
             condition &= await narrowing.condition(stores, session, launch)
         snapshot_id = uuid4()
@@ -71,6 +72,17 @@ async def take_snapshot(stores: Stores, launch_id: UUID) -> Audience | None:
         launch.snapshot_id, launch.audience_total = snapshot_id, audience.snapshot.total
         launch.started_at = utc_now()
     return audience
+
+
+async def campaign_condition(
+    session: AsyncSession, launch: Launch, entry: CampaignEntry, settings: SystemSettings
+) -> Condition:
+    """The launch's filters and the campaign's frequency caps."""
+    narrowing = narrowing_of(launch)
+    uncounted = narrowing.makes_up_for() if narrowing else []
+    condition = await launch_condition(session, launch, entry.campaign.publisher_id, uncounted)
+    capped = await under_frequency_caps(session, entry.campaign, settings, utc_now(), launch.id, uncounted)
+    return condition & capped
 
 
 async def drop_snapshots(stores: Stores, number: int) -> None:

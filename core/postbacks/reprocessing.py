@@ -2,13 +2,9 @@
 
 from uuid import uuid4
 
-from pydantic import Field
-
-from core.audit.recording import record_audit
 from core.postbacks.records import Reread, microseconds_of, postback_record
 from core.postbacks.selection import PostbackSelection
 from core.resources.context import Context
-from core.resources.fields import View
 from core.stores import Stores, topics
 from core.stores.clickhouse import select
 from core.stores.offsets import wait_until_written
@@ -18,27 +14,15 @@ from models.postbacks import REPROCESSING_WORKFLOW
 
 RATES_LOCK = "exchange rates"
 
-_PAGE_ROWS = 4000
+PAGE_ROWS = 4000
 
 
-class Reprocessing(View):
-    postbacks: int = Field(description="How many matched. The others of their conversions go with them.")
-    workflow_id: str
-
-
-async def reprocess(stores: Stores, context: Context, selection: PostbackSelection) -> Reprocessing:
-    count = await count_postbacks(stores, selection)
-    filters = selection.model_dump(mode="json", exclude_unset=True)
-    record_audit(context, "reprocess", "postback", after={"filters": filters, "postbacks": count})
-    return Reprocessing(postbacks=count, workflow_id=await start_reprocessing(stores, selection, remap=True))
-
-
-async def start_reprocessing(stores: Stores, selection: PostbackSelection, *, remap: bool) -> str:
+async def start_reprocessing(stores: Stores, selection: PostbackSelection, *, remap: bool) -> None:
+    """For what has to follow a change of rates. Unlike a replay job, it cannot be cancelled halfway."""
     job = uuid4()
     await ensure_workflow(
         stores, REPROCESSING_WORKFLOW, job, selection.model_dump_json(exclude_unset=True), remap, ""
     )
-    return f"{REPROCESSING_WORKFLOW}-{job}"
 
 
 async def count_postbacks(stores: Stores, selection: PostbackSelection) -> int:
@@ -62,7 +46,7 @@ async def reprocess_page(stores: Stores, selection: PostbackSelection, remap: bo
         condition += " AND (at, postback_id) > (fromUnixTimestamp64Micro({moment:Int64}), {after:UUID})"
         parameters |= {"moment": microseconds_of(after), "after": after}
     sql = f"SELECT config_id, postback_id FROM postbacks FINAL WHERE {condition} ORDER BY at, postback_id"
-    rows = await select(stores, tuple[str, str], f"{sql} LIMIT {_PAGE_ROWS}", parameters)
+    rows = await select(stores, tuple[str, str], f"{sql} LIMIT {PAGE_ROWS}", parameters)
     await publish(stores, (postback_record(Reread(config_id, id, remap)) for config_id, id in rows))
     await wait_until_written(stores, topics.POSTBACKS)
-    return rows[-1][1] if len(rows) == _PAGE_ROWS else None
+    return rows[-1][1] if len(rows) == PAGE_ROWS else None

@@ -27,6 +27,7 @@ _EVENT_OF_LEAVING: dict[str, SubscriberEventKind] = {
     "unsubscribed": "unsubscribed",
     "invalid": "invalidated",
     "replaced": "replaced",
+    "retired": "retired",
 }
 
 
@@ -56,7 +57,7 @@ class Left(Struct, tag="left"):
     """`auth` is the proof of a browser that asks. Our own findings need none."""
 
     subscriber_id: str
-    status: Literal["unsubscribed", "invalid", "replaced"]
+    status: Literal["unsubscribed", "invalid", "replaced", "retired"]
     at: datetime
     auth: bytes | None = None
 
@@ -82,7 +83,15 @@ class Erased(Struct, tag="erased"):
     at: datetime
 
 
-Change = Subscribed | Left | Imported | Released | Erased
+class Restored(Struct, tag="restored"):
+    """An operator takes back our finding of `left_at`."""
+
+    subscriber_id: str
+    left_at: datetime
+    at: datetime
+
+
+Change = Subscribed | Left | Imported | Released | Erased | Restored
 Merged = tuple[Subscriber, SubscriberEventKind | None]
 
 
@@ -122,6 +131,8 @@ def _alter(stored: Subscriber, change: Change) -> Merged | None:
             return _leave(stored, change)
         case Released() if stored.status == "imported":
             return replace(stored, status="active"), None
+        case Restored():
+            return _restore(stored, change)
         case Erased():
             return _tombstone(stored, change.at), None
     return None
@@ -166,6 +177,15 @@ def _leave(stored: Subscriber, change: Left) -> Merged | None:
     if not proven or stored.status not in STAYING or change.at < stored.renewed_at:
         return None
     return replace(stored, status=change.status, updated_at=change.at), _EVENT_OF_LEAVING[change.status]
+
+
+def _restore(stored: Subscriber, change: Restored) -> Merged | None:
+    if stored.status not in ("invalid", "retired") or stored.updated_at != change.left_at:
+        return None
+    # As after a subscribe call, the old finding counts for nothing if it comes again.
+    row = replace(stored, status="active", renewed_at=change.at, updated_at=change.at)
+    # Reports counted an invalid subscriber as unsubscribed, so they have to count the return.
+    return row, "resubscribed" if stored.status == "invalid" else "restored"
 
 
 def _tombstone(stored: Subscriber, at: datetime) -> Subscriber:

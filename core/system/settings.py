@@ -3,7 +3,7 @@
 from importlib.metadata import version
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 from sqlalchemy import ColumnElement, String, func, literal_column
 from sqlmodel import col, select
 from sqlmodel.ext.asyncio.session import AsyncSession
@@ -14,6 +14,18 @@ from core.resources.fields import Input, Name, TimeZone, View, patch_of
 from core.settings import Settings
 from core.webpush.endpoints import Provider
 from models.system import SystemSetting
+
+# Beyond the longest time to live, and beyond the age up to which a launch can be replayed.
+_SHORTEST_DAYS = 45
+
+
+def _off_or_long(days: int) -> int:
+    if 0 < days < _SHORTEST_DAYS:
+        raise ValueError(f"Use at least {_SHORTEST_DAYS} days, or 0 to switch this off.")
+    return days
+
+
+LongPeriod = Annotated[int, Field(ge=0, le=3650), AfterValidator(_off_or_long)]
 
 
 class SystemSettings(View):
@@ -33,6 +45,12 @@ class SystemSettings(View):
     )
     provider_rate_limits: dict[Provider, Annotated[int, Field(ge=0, le=1_000_000)]] = Field(
         {}, description="Pushes a second to each host of a push service, from all senders. 0 is unlimited."
+    )
+    raw_event_days: LongPeriod = Field(
+        400, description="Raw events are kept at least this long. Reports stay as they are. 0 is for ever."
+    )
+    retire_after_days: LongPeriod = Field(
+        0, description="Retires subscribers who are pushed and show nothing for this long. 0 is never."
     )
 
 

@@ -77,7 +77,7 @@ class Network:
 
     async def reprocess(self, **filters):
         job = await self.scene.post("/postbacks/reprocess", config_id=[self.id], **filters)
-        await (await self.stores.temporal()).get_workflow_handle(job["workflow_id"]).result()
+        await (await self.stores.temporal()).get_workflow_handle(f"replay-{job['id']}").result()
         return job
 
     async def report(self, **parameters):

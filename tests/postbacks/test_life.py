@@ -151,7 +151,7 @@ async def test_reprocessing_one_postback_moves_its_whole_conversion_and_its_date
     await network.shows(1, "7.00", "0.00")
 
     await network.change(parameter_mapping={"external_id": "order"})
-    assert (await network.reprocess(id=[ids[2]]))["postbacks"] == 1
+    assert (await network.reprocess(id=[ids[2]]))["total"] == 1
 
     await network.shows(2, "12.00", "0.00")
     rows = (await network.report(group_by="day", timezone="UTC"))["rows"]

@@ -8,10 +8,11 @@ from api.admin.csv_response import CsvResponse, csv_response
 from api.admin.dependencies import ContextDep, SessionDep, requires
 from api.admin.resource_routes import taking
 from core.auth.permissions import Permission
-from core.postbacks import inbox, reprocessing
+from core.postbacks import inbox
 from core.postbacks.inbox import PostbackPage, PostbackQuery, PostbackView, SortedPostbacks
 from core.postbacks.inspecting import PostbackDetail, describe_postback
-from core.postbacks.selection import PostbackSelection
+from core.replays.jobs import ReplayJobView, start_job
+from core.replays.postbacks import PostbackReplay
 from core.resources.listing import any_of
 from core.service.requests import StoresDep
 
@@ -38,11 +39,9 @@ async def export_postbacks(query: Any, stores: StoresDep) -> CsvResponse:
 
 
 @router.post("/reprocess", status_code=202, dependencies=[requires(Permission.POSTBACKS_REPROCESS)])
-async def reprocess_postbacks(
-    body: PostbackSelection, stores: StoresDep, context: ContextDep
-) -> reprocessing.Reprocessing:
+async def reprocess_postbacks(body: PostbackReplay, stores: StoresDep, context: ContextDep) -> ReplayJobView:
     """Reads the matching postbacks again, by their configs' present mappings. Nothing counts twice."""
-    return await reprocessing.reprocess(stores, context, body)
+    return await start_job(stores, context, body)
 
 
 @router.get("/{id}")

@@ -43,7 +43,7 @@ const FILTERS = [
   {
     id: "status",
     label: "Status",
-    choices: oneOf("active", "imported", "unsubscribed", "invalid", "replaced"),
+    choices: oneOf("active", "imported", "unsubscribed", "invalid", "retired", "replaced"),
   },
   ...SUBSCRIBER_FILTERS,
   { id: "vapid_key_id", label: "VAPID key", choices: recordsOf(VAPID_KEYS), tucked: true },
