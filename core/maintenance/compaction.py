@@ -7,10 +7,12 @@ from core.stores.clickhouse import execute, select
 _WORTH_MERGING = """
 SELECT table, partition_id FROM system.parts
 WHERE active AND (database, table) IN (
-    SELECT database, name FROM system.tables WHERE database = currentDatabase() AND engine = 'ReplacingMergeTree'
+    SELECT database, name FROM system.tables
+    WHERE database = currentDatabase() AND engine = 'ReplacingMergeTree'
 )
 GROUP BY table, partition_id
-HAVING max(rows) < 0.9 * sum(rows) AND 2 * sum(bytes_on_disk) < (SELECT min(unreserved_space) FROM system.disks)
+HAVING max(rows) < 0.9 * sum(rows)
+    AND 2 * sum(bytes_on_disk) < (SELECT min(unreserved_space) FROM system.disks)
 """
 
 

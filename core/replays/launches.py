@@ -68,6 +68,8 @@ class LaunchReplay(Replay):
         return self.describe(label, count, await _outcomes(stores, earlier.number))
 
     async def begin(self, stores: Stores, context: Context, job: ReplayJob) -> None:
+        if not job.total:
+            return
         session = context.session
         # Under this lock no other launch of the campaign can start between the check and ours.
         await CAMPAIGNS.lock(context, [(await LAUNCHES.get(session, self.launch_id)).campaign_id])
@@ -78,8 +80,10 @@ class LaunchReplay(Replay):
         )
 
     async def advance(self, stores: Stores, job: ReplayJob) -> Step:
+        if job.launch_id is None:
+            return Step(0, ending="completed", reason="There was nobody to push to.")
         async with stores.session() as session:
-            launch = await LAUNCHES.get(session, _launch_of(job))
+            launch = await LAUNCHES.get(session, job.launch_id)
         done = sum((await _outcomes(stores, launch.number)).values())
         step = Step(done, total=launch.audience_total, reason=launch.status_reason)
         match launch.status:
@@ -91,8 +95,8 @@ class LaunchReplay(Replay):
         return step
 
     async def stop(self, stores: Stores, context: Context, job: ReplayJob) -> None:
-        if (await LAUNCHES.get(context.session, _launch_of(job))).status not in ENDED_STATUSES:
-            await command_launch(stores, context, _launch_of(job), "cancel")
+        if job.launch_id and (await LAUNCHES.get(context.session, job.launch_id)).status not in ENDED_STATUSES:
+            await command_launch(stores, context, job.launch_id, "cancel")
 
     async def wind_up(self, stores: Stores, job: ReplayJob) -> Step:
         return await self.advance(stores, job)
@@ -158,11 +162,6 @@ def _lineage(earlier: Launch) -> Sequel:
 
 async def _outcomes(stores: Stores, number: int) -> dict[str, int]:
     return dict(await clickhouse.select(stores, tuple[str, int], _OUTCOMES, {"launch": number}))
-
-
-def _launch_of(job: ReplayJob) -> UUID:
-    assert job.launch_id is not None
-    return job.launch_id
 
 
 def _refusal(message: str, code: str = "not_replayable") -> Conflict:

@@ -26,7 +26,9 @@ AND subscriber_id NOT IN (
         outcome NOT IN ('skipped', 'retry') AND outcome NOT IN {{replay_outcomes:Array(String)}}
     )
 )
-AND subscriber_id NOT IN (SELECT subscriber_id FROM tracking_events WHERE launch IN {{replayed:Array(UInt32)}})
+AND subscriber_id NOT IN (
+    SELECT subscriber_id FROM tracking_events WHERE launch IN {{replayed:Array(UInt32)}}
+)
 """
 # Whoever has moved to a new endpoint, or come back with one, may have had the push under another id.
 _NEVER_TRIED = f"""

@@ -32,7 +32,9 @@ WHERE {_IN_SCOPE} AND status = {{status:String}} AND updated_at >= {_START} AND 
 """
 # A later push that was accepted, or a later subscribe call, shows that the subscription is alive.
 _STILL_ACTIVE = f"""
-WITH gone AS (SELECT subscriber_id FROM push_attempts WHERE outcome = 'gone' AND at >= {_START} AND at < {_END})
+WITH gone AS (
+    SELECT subscriber_id FROM push_attempts WHERE outcome = 'gone' AND at >= {_START} AND at < {_END}
+)
 SELECT subscriber_id, gone_at FROM (
     SELECT subscriber_id, renewed_at FROM subscribers_current FINAL WHERE {_IN_SCOPE} AND status = 'active'
 ) AS active

@@ -25,7 +25,8 @@ MAX_POSTBACKS = 100
 _MAX_CHANGES = 50
 
 _ATTEMPTS = f"""
-SELECT {columns_of(Attempt).replace(" at,", " toUnixTimestamp(at),")} FROM push_attempts FINAL PREWHERE {AT_PLACES}
+SELECT {columns_of(Attempt).replace(" at,", " toUnixTimestamp(at),")}
+FROM push_attempts FINAL PREWHERE {AT_PLACES}
 """
 _REPORTS = f"SELECT {columns_of(TrackingEvent)} FROM tracking_events FINAL PREWHERE {AT_PLACES}"
 # The first and the latest, since the chain begins with the first.
@@ -60,10 +61,9 @@ async def find(stores: Stores, text: str) -> Found:
         return await _from_place(stores, "delivery", place)
     if id and (known := await find_subscribers(stores, [id])):
         return await _from_subscriber(stores, known[id])
-    if postbacks := await _postbacks_where(stores, "reading.external_id = {text:String}", text):
-        # An older version of the row may have been read otherwise.
-        if named := [it for it in postbacks if it.reading.external_id == text]:
-            return await _from_postbacks(stores, "transaction", named)
+    postbacks = await _postbacks_where(stores, "reading.external_id = {text:String}", text)
+    if named := [it for it in postbacks if it.reading.external_id == text]:
+        return await _from_postbacks(stores, "transaction", named)
     # An id that is not ours could stand for a time beyond any calendar.
     if id and microseconds_of(id) < 2**53 and (stored := await find_postbacks(stores, [id])):
         links = await find_links(stores, {stored[id].conversion_id} - {NO_ID})

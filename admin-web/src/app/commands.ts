@@ -15,6 +15,7 @@ export const COMMANDS: { title: string; to: string; permission: Permission }[] =
   { title: "New source", to: "/sources?edit=new", permission: "sources:write" },
   { title: "New publisher", to: "/publishers?edit=new", permission: "publishers:write" },
   { title: "Import subscribers", to: "/subscriber-imports?edit=new", permission: "subscribers:import" },
+  { title: "New replay job", to: "/replay-jobs?edit=new", permission: "postbacks:reprocess" },
   { title: "Invite a user", to: "/users?edit=new", permission: "users:manage" },
 ];
 

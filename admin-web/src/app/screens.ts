@@ -1,5 +1,6 @@
 /** Every screen. The router, the navigation, the command palette and the G shortcuts all read this list. */
 import {
+  Activity,
   Building2,
   ChartColumn,
   Coins,
@@ -12,6 +13,8 @@ import {
   Megaphone,
   MessageSquareText,
   Rocket,
+  RotateCw,
+  Route,
   ScrollText,
   Send,
   Settings,
@@ -64,6 +67,10 @@ export const SCREENS = [
   screen("/subscribers/:id", "subscribers:read", () => import("@/features/subscribers/detail-page")),
   screen("/subscriber-imports", "subscribers:import", () => import("@/features/imports/page"), { group: "Audience", title: "Imports", icon: Upload }),
   screen("/segments", "campaigns:read", () => import("@/features/segments/list-page"), { group: "Audience", title: "Segments", icon: Funnel }),
+  screen("/system", "settings:read", () => import("@/features/system/page"), { group: "Operations", title: "System health", icon: Activity }),
+  screen("/system/:tab", "settings:read", () => import("@/features/system/page")),
+  screen("/replay-jobs", "launches:read", () => import("@/features/replays/page"), { group: "Operations", title: "Replay jobs", icon: RotateCw }),
+  screen("/traces", "subscribers:read", () => import("@/features/traces/page"), { group: "Operations", title: "Traces", icon: Route, key: "t" }),
   screen("/click-domains", "settings:read", () => import("@/features/click-domains/list-page"), { group: "System", title: "Click domains", icon: Link }),
   screen("/vapid-keys", "vapid_keys:read", () => import("@/features/vapid-keys/list-page"), { group: "System", title: "VAPID keys", icon: KeyRound }),
   screen("/users", "users:manage", () => import("@/features/users/list-page"), { group: "System", title: "Users and roles", icon: UserCog }),

@@ -1,6 +1,8 @@
 import { useCan } from "@/api/session";
 import { AuditTable } from "@/features/audit/audit-table";
+import { REPLAY_ACTIONS } from "@/features/replays/launch-actions";
 import { Ranking } from "@/features/reports/ranking";
+import { ActionButtons } from "@/kit/actions/action-buttons";
 import { Page } from "@/kit/page";
 import { RecordPage } from "@/kit/record-page";
 import { useRange } from "@/kit/time/range";
@@ -18,7 +20,7 @@ export default function LaunchPage() {
         <Page
           title={LAUNCHES.label(launch)}
           parent={parent}
-          actions={<ButtonLink to={`/campaigns/${launch.campaign_id}`}>Open the campaign</ButtonLink>}
+          actions={<><ActionButtons actions={REPLAY_ACTIONS} subject={launch} /><ButtonLink to={`/campaigns/${launch.campaign_id}`}>Open the campaign</ButtonLink></>}
         >
           <LaunchCard launch={launch} />
           <Reasons launch={launch} />

@@ -5,29 +5,15 @@ import { Page } from "@/kit/page";
 import { RecordPage } from "@/kit/record-page";
 import { Notice } from "@/kit/states";
 import { Time } from "@/kit/time/zone";
-import { Badge, StatusBadge, type Tone } from "@/kit/ui/badge";
-import { TextLink } from "@/kit/ui/button";
+import { StatusBadge } from "@/kit/ui/badge";
+import { ButtonLink, TextLink } from "@/kit/ui/button";
 import { Card, Facts } from "@/kit/ui/card";
 import { Copyable } from "@/kit/ui/copy";
 import { ERASE } from "./actions";
+import { EventBadge } from "./event-badge";
 import { SUBSCRIBERS } from "./resource";
 
 type Subscriber = Schemas["SubscriberDetail"];
-
-const EVENTS: Record<string, [string, Tone]> = {
-  subscribed: ["Subscribed", "good"],
-  resubscribed: ["Returned", "good"],
-  unsubscribed: ["Unsubscribed", "bad"],
-  invalidated: ["Found gone", "bad"],
-  success: ["Push accepted", "neutral"],
-  fail: ["Push failed", "bad"],
-  gone: ["Push refused", "bad"],
-  retry: ["Push put off", "warn"],
-  unknown: ["No answer", "warn"],
-  impression: ["Shown", "info"],
-  click: ["Clicked", "good"],
-  close: ["Closed", "neutral"],
-};
 
 const TOKENS = [1, 2, 3, 4, 5] as const;
 
@@ -39,7 +25,7 @@ export default function SubscriberPage() {
           title={SUBSCRIBERS.label(subscriber)}
           parent={parent}
           badge={<StatusBadge status={subscriber.status} />}
-          actions={<ActionButtons actions={[ERASE]} subject={subscriber} />}
+          actions={<><ButtonLink to={`/traces?q=${subscriber.id}`}>Trace</ButtonLink><ActionButtons actions={[ERASE]} subject={subscriber} /></>}
         >
           {subscriber.status === "imported" && (
             <Notice>
@@ -112,13 +98,11 @@ function Timeline({ entries }: { entries: Subscriber["timeline"] }) {
     <Card title="Latest activity">
       {!entries.length && <p className="text-muted-foreground">Nothing has been recorded yet.</p>}
       <ol className="grid grid-cols-[auto_1fr] gap-x-4 divide-y sm:grid-cols-[auto_auto_1fr]">
-        {entries.map((entry, index) => {
-          const [label, tone] = EVENTS[entry.kind] ?? [humanize(entry.kind), "neutral"];
-          return (
+        {entries.map((entry, index) => (
             <li key={index} className="col-span-full grid grid-cols-subgrid gap-y-0.5 py-1.5">
               <Time at={entry.at} seconds />
               <span>
-                <Badge tone={tone}>{label}</Badge>
+                <EventBadge kind={entry.kind} />
               </span>
               <p className="truncate max-sm:col-span-2">
                 {entry.campaign_name && (
@@ -129,8 +113,7 @@ function Timeline({ entries }: { entries: Subscriber["timeline"] }) {
                 </span>
               </p>
             </li>
-          );
-        })}
+))}
       </ol>
     </Card>
   );

@@ -18,6 +18,7 @@ const STATUS_TONES: Record<string, Tone> = {
   sending: "info",
   snapshotting: "info",
   retrying: "info",
+  running: "info",
   importing: "info",
   imported: "warn",
   pending: "warn",
