@@ -75,6 +75,10 @@ def stack(request, tmp_path_factory):
         "PUSHBOOSTER_OUTGOING_RETRY_DELAYS": "0.3,0.6",
     }
     with running_stack(tmp_path_factory.mktemp("stack"), env) as running:
+        # Tests store facts of years gone by, which the daily retention would take from under them.
+        headers = {"Authorization": f"Bearer {running.token()}"}
+        url = f"{running.admin_url}/api/v1/settings"
+        httpx.patch(url, json={"raw_event_days": 0}, headers=headers, timeout=60).raise_for_status()
         yield running
 
 

@@ -15,7 +15,9 @@ from core.stores.clickhouse import execute, select
 _CLICKS = "kind IN ('click', 'bot_click')"
 # Each table's rows that may go. Keeping the push of a click keeps a conversion's trace whole.
 _EXPIRING = {
-    "push_attempts": f"(launch, row) NOT IN (SELECT launch, row FROM tracking_events WHERE {_CLICKS})",
+    "push_attempts": f"""(launch, row) NOT IN (
+        SELECT launch, row FROM tracking_events WHERE {_CLICKS} AND {{partition}}
+    )""",
     "tracking_events": f"NOT {_CLICKS}",
     "funnel_events": "true",
     "custom_events": "true",
@@ -29,7 +31,7 @@ def horizon_for(now: datetime, kept_days: int) -> date:
 async def expire_events(stores: Stores, horizon: date) -> int:
     """Returns how many rows were removed."""
     old = f"at < toDateTime('{horizon.isoformat()}', 'UTC')"
-    due = {table: await _partitions(stores, table, old, expiring) for table, expiring in _EXPIRING.items()}
+    due = {table: await _partitions(stores, table, old) for table in _EXPIRING}
     if not any(due.values()):
         return 0
     await freeze_before(stores, horizon)
@@ -38,12 +40,15 @@ async def expire_events(stores: Stores, horizon: date) -> int:
         for partition in partitions:
             # Or a repeat that came after the horizon would count once its original is gone.
             await merge_partition(stores, table, partition)
-            rows = f"IN PARTITION ID '{partition}' WHERE {old} AND {_EXPIRING[table]}"
+            # Attempts and clicks are partitioned alike.
+            expiring = _EXPIRING[table].format(partition=f"_partition_id = '{partition}'")
+            rows = f"IN PARTITION ID '{partition}' WHERE {old} AND {expiring}"
             await execute(stores, f"ALTER TABLE {table} DELETE {rows} SETTINGS mutations_sync = 2", {})
     return sum(sum(partitions.values()) for partitions in due.values())
 
 
-async def _partitions(stores: Stores, table: str, old: str, expiring: str) -> dict[str, int]:
+async def _partitions(stores: Stores, table: str, old: str) -> dict[str, int]:
+    expiring = _EXPIRING[table].format(partition="true")
     sql = f"SELECT _partition_id, count() FROM {table} WHERE {old} AND {expiring} GROUP BY ALL"
     return dict(await select(stores, tuple[str, int], sql, {}))
 

@@ -9,6 +9,7 @@ from sqlmodel.ext.asyncio.session import AsyncSession
 
 from core.audiences.selection import freeze_segments
 from core.auth.permissions import Permission
+from core.best_time.checks import require_broadcasting
 from core.campaigns.resource import CAMPAIGNS
 from core.delivery.catalog import load_campaign
 from core.errors import Conflict, Invalid
@@ -53,6 +54,7 @@ class LaunchReplay(Replay):
         earlier = await self._replayable(session)
         narrowing = await self.narrowing(session, earlier)
         entry = await load_campaign(session, str(earlier.campaign_id))
+        require_broadcasting(entry.campaign.sequence_id, entry.campaign.best_time)
         require_sendable(entry)
         draft = Launch(
             campaign_id=earlier.campaign_id,
@@ -95,7 +97,10 @@ class LaunchReplay(Replay):
         return step
 
     async def stop(self, stores: Stores, context: Context, job: ReplayJob) -> None:
-        if job.launch_id and (await LAUNCHES.get(context.session, job.launch_id)).status not in ENDED_STATUSES:
+        if (
+            job.launch_id
+            and (await LAUNCHES.get(context.session, job.launch_id)).status not in ENDED_STATUSES
+        ):
             await command_launch(stores, context, job.launch_id, "cancel")
 
     async def wind_up(self, stores: Stores, job: ReplayJob) -> Step:

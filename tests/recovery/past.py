@@ -87,5 +87,7 @@ class Past:
         return {(subid, status): number for subid, status, number in rows}
 
     async def stored(self, table, condition="true"):
-        sql = f"SELECT count() FROM {table} FINAL WHERE profile.source_id = {{source_id:UUID}} AND {condition}"
+        sql = (
+            f"SELECT count() FROM {table} FINAL WHERE profile.source_id = {{source_id:UUID}} AND {condition}"
+        )
         return (await select(self.stores, tuple[int], sql, self.owners))[0][0]

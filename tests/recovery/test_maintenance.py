@@ -1,6 +1,7 @@
 from datetime import UTC, date, datetime, time, timedelta
 from uuid import uuid4
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -14,6 +15,7 @@ from models.base import utc_now
 from models.conversions import RawRequest
 from models.messages import CustomEvent, FunnelEvent, SubscriberEvent
 from tests.recovery.past import run_job
+from tests.reports.test_freezing import thaw  # noqa: F401
 from tests.scene import eventually, push_counts
 
 HOUR, DAY = timedelta(hours=1), timedelta(days=1)
@@ -32,6 +34,12 @@ async def maintain(scene, name):
     return after["result"]
 
 
+@pytest.fixture
+async def no_horizon_afterwards(stores, thaw):  # noqa: F811
+    yield
+    await execute(stores, "TRUNCATE TABLE history_horizons", {})
+
+
 @given(st.datetimes(datetime(2020, 1, 1), datetime(2100, 1, 1)), st.integers(45, 3650))
 def test_the_horizon_keeps_the_days_asked_for_and_less_than_a_month_more(now, days):
     horizon = horizon_for(now, days)
@@ -40,9 +48,8 @@ def test_the_horizon_keeps_the_days_asked_for_and_less_than_a_month_more(now, da
 
 
 async def test_retention_changes_no_total_and_breaks_no_cap_filter_or_late_postback(
-    scene, stores, past, network, system_settings
+    scene, stores, past, network, no_horizon_afterwards, system_settings
 ):
-    # So long ago that no other test has facts there.
     horizon = datetime.combine(horizon_for(utc_now(), 3650), time(), UTC)
     old, kept = horizon - 2 * DAY, horizon + HOUR
     veteran, newcomer = browsers = await scene.subscribers(2)
@@ -80,7 +87,9 @@ async def test_retention_changes_no_total_and_breaks_no_cap_filter_or_late_postb
 
     before = await figures()
     expected = {"sent": 3, "impressions": 2, "clicks": 1, "visits": 1, "custom_events": 1}
-    assert (expected | {"revenue": "5.00", "publisher_earnings": "4.00"}).items() <= before[0]["totals"].items()
+    assert (expected | {"revenue": "5.00", "publisher_earnings": "4.00"}).items() <= before[0][
+        "totals"
+    ].items()
     assert [row["revenue"] for row in before[1]] == ["5.00"]
 
     await system_settings(raw_event_days=3650)
@@ -93,7 +102,12 @@ async def test_retention_changes_no_total_and_breaks_no_cap_filter_or_late_postb
     await run_job(scene, "aggregates", first_day=days["from"], last_day=days["to"])
     assert await figures() == before
 
-    assert [await audience(*it) for it in (("sent", 4), ("sent", 5), ("shown", 2), ("shown", 3))] == [1, 0, 1, 0]
+    assert [await audience(*it) for it in (("sent", 4), ("sent", 5), ("shown", 2), ("shown", 3))] == [
+        1,
+        0,
+        1,
+        0,
+    ]
     await scene.launch(campaign)
     assert push_counts(browsers) == [1, 2]
     late = await network.detail(await network.send(f"subid={click_id}&tid=2&status=sale&payout=7"))

@@ -37,7 +37,11 @@ async def test_every_kind_of_id_leads_to_the_same_chain_with_its_reasons(scene, 
     ids |= {"delivery": steps[1]["delivery_id"], "subscriber": buyer.subscription_id}
     for kind, id in ids.items():
         pasted = f" {id} " if kind == "transaction" else f" {id.upper()} "
-        assert await scene.get("/traces", q=pasted) == {"matched": kind, "truncated": False, "chains": [chain]}
+        assert await scene.get("/traces", q=pasted) == {
+            "matched": kind,
+            "truncated": False,
+            "chains": [chain],
+        }
 
     await system_settings(subscriber_daily_cap=1)
     await scene.launch()

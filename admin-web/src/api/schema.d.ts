@@ -2324,6 +2324,302 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/replay-jobs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Replay Jobs */
+        get: operations["list_replay_jobs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/replay-jobs/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Replay Jobs
+         * @description Every row that matches, as CSV. `columns` chooses and orders the fields.
+         */
+        get: operations["export_replay_jobs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/replay-jobs/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Replay Job */
+        get: operations["get_replay_job"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/replay-jobs/requeue/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview Requeue Job
+         * @description Changes nothing. Refuses whatever starting the job would refuse.
+         */
+        post: operations["preview_requeue_job"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/replay-jobs/requeue": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Start Requeue Job */
+        post: operations["start_requeue_job"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/replay-jobs/audience/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview Audience Job
+         * @description Changes nothing. Refuses whatever starting the job would refuse.
+         */
+        post: operations["preview_audience_job"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/replay-jobs/audience": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Start Audience Job */
+        post: operations["start_audience_job"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/replay-jobs/postbacks/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview Postbacks Job
+         * @description Changes nothing. Refuses whatever starting the job would refuse.
+         */
+        post: operations["preview_postbacks_job"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/replay-jobs/postbacks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Start Postbacks Job */
+        post: operations["start_postbacks_job"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/replay-jobs/aggregates/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview Aggregates Job
+         * @description Changes nothing. Refuses whatever starting the job would refuse.
+         */
+        post: operations["preview_aggregates_job"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/replay-jobs/aggregates": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Start Aggregates Job */
+        post: operations["start_aggregates_job"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/replay-jobs/invalidations/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview Invalidations Job
+         * @description Changes nothing. Refuses whatever starting the job would refuse.
+         */
+        post: operations["preview_invalidations_job"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/replay-jobs/invalidations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Start Invalidations Job */
+        post: operations["start_invalidations_job"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/replay-jobs/reactivation/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview Reactivation Job
+         * @description Changes nothing. Refuses whatever starting the job would refuse.
+         */
+        post: operations["preview_reactivation_job"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/replay-jobs/reactivation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Start Reactivation Job */
+        post: operations["start_reactivation_job"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/replay-jobs/{id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Cancel Replay Job
+         * @description Open to whoever may start a job of its kind.
+         */
+        post: operations["cancel_replay_job"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/reports": {
         parameters: {
             query?: never;
@@ -2916,6 +3212,337 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/system/stores": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Stores */
+        get: operations["get_stores"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/system/tables": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Tables
+         * @description ClickHouse's tables, largest first.
+         */
+        get: operations["get_tables"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/system/dead-letters": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Dead Letters */
+        get: operations["get_dead_letters"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/system/schedules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get System Schedules */
+        get: operations["get_system_schedules"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/system/maintenance/{task}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Run Maintenance
+         * @description Starts the task ahead of its Schedule.
+         */
+        post: operations["run_maintenance"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sequences": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Sequences */
+        get: operations["list_sequences"];
+        put?: never;
+        /** Create Sequence */
+        post: operations["create_sequence"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sequences/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Sequences
+         * @description Every row that matches, as CSV. `columns` chooses and orders the fields.
+         */
+        get: operations["export_sequences"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sequences/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Sequence */
+        get: operations["get_sequence"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Sequence
+         * @description Answers 409, naming the dependants, while anything depends on it.
+         */
+        delete: operations["delete_sequence"];
+        options?: never;
+        head?: never;
+        /**
+         * Update Sequence
+         * @description Changes the fields that are given. Null clears a field that may be empty.
+         */
+        patch: operations["update_sequence"];
+        trace?: never;
+    };
+    "/api/v1/sequences/bulk-status": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Set Sequences Status
+         * @description Changes all of them, or none.
+         */
+        post: operations["set_sequences_status"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sequence-steps": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Sequence Steps */
+        get: operations["list_sequence_steps"];
+        put?: never;
+        /** Create Sequence Step */
+        post: operations["create_sequence_step"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sequence-steps/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Sequence Steps
+         * @description Every row that matches, as CSV. `columns` chooses and orders the fields.
+         */
+        get: operations["export_sequence_steps"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sequence-steps/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Sequence Step */
+        get: operations["get_sequence_step"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Sequence Step
+         * @description Answers 409, naming the dependants, while anything depends on it.
+         */
+        delete: operations["delete_sequence_step"];
+        options?: never;
+        head?: never;
+        /**
+         * Update Sequence Step
+         * @description Changes the fields that are given. Null clears a field that may be empty.
+         */
+        patch: operations["update_sequence_step"];
+        trace?: never;
+    };
+    "/api/v1/sequences/{id}/holds": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Sequence Holds
+         * @description The steps that cannot be sent now, and why.
+         */
+        get: operations["list_sequence_holds"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/campaigns/{id}/best-time/plan": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Best Time Plan
+         * @description While the mode is off, this is what its defaults would give.
+         */
+        get: operations["get_best_time_plan"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/campaigns/{id}/best-time/report": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Best Time Report */
+        get: operations["get_best_time_report"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/subscribers/{id}/best-hours": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Best Hours */
+        get: operations["get_best_hours"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/traces": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Trace
+         * @description `q` is a delivery, click, subscriber, transaction or postback id.
+         */
+        get: operations["get_trace"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/users": {
         parameters: {
             query?: never;
@@ -3181,6 +3808,21 @@ export interface components {
              */
             currency?: string;
         };
+        /** AggregateReplay */
+        AggregateReplay: {
+            /**
+             * First Day
+             * Format: date
+             * @description In UTC.
+             */
+            first_day: string;
+            /**
+             * Last Day
+             * Format: date
+             * @description Inclusive.
+             */
+            last_day: string;
+        };
         /** ApprovedTotal */
         ApprovedTotal: {
             /** Currency */
@@ -3441,6 +4083,14 @@ export interface components {
             history: components["schemas"]["PastEvent"][];
             exclude: components["schemas"]["Criteria"];
         };
+        /** AudienceReplay */
+        AudienceReplay: {
+            /**
+             * Launch Id
+             * Format: uuid
+             */
+            launch_id: string;
+        };
         /** AuditEntryPage */
         AuditEntryPage: {
             /** Items */
@@ -3539,6 +4189,131 @@ export interface components {
             publisher_name: string;
             /** Last Paid On */
             last_paid_on: string | null;
+        };
+        /**
+         * BestTime
+         * @description Each subscriber gets one push a day, at an hour of their own clock.
+         */
+        "BestTime-Input": {
+            /**
+             * First Hour
+             * @default 8
+             */
+            first_hour?: number;
+            /**
+             * Last Hour
+             * @description Inclusive. An hour that a subscriber chose may lie outside.
+             * @default 21
+             */
+            last_hour?: number;
+            /**
+             * Days
+             * @default [
+             *       "mon",
+             *       "tue",
+             *       "wed",
+             *       "thu",
+             *       "fri",
+             *       "sat",
+             *       "sun"
+             *     ]
+             */
+            days?: ("mon" | "tue" | "wed" | "thu" | "fri" | "sat" | "sun")[];
+            /**
+             * Control Percent
+             * @description Drawn each day, and sent to at one hour.
+             * @default 10
+             */
+            control_percent?: number;
+            /**
+             * Control Hour
+             * @description Default: the best single hour that is known.
+             */
+            control_hour?: number | null;
+            /**
+             * Explore Percent
+             * @description Drawn each day, and sent to at a random hour.
+             * @default 5
+             */
+            explore_percent?: number;
+        };
+        /**
+         * BestTime
+         * @description Each subscriber gets one push a day, at an hour of their own clock.
+         */
+        "BestTime-Output": {
+            /**
+             * First Hour
+             * @default 8
+             */
+            first_hour: number;
+            /**
+             * Last Hour
+             * @description Inclusive. An hour that a subscriber chose may lie outside.
+             * @default 21
+             */
+            last_hour: number;
+            /**
+             * Days
+             * @default [
+             *       "mon",
+             *       "tue",
+             *       "wed",
+             *       "thu",
+             *       "fri",
+             *       "sat",
+             *       "sun"
+             *     ]
+             */
+            days: ("mon" | "tue" | "wed" | "thu" | "fri" | "sat" | "sun")[];
+            /**
+             * Control Percent
+             * @description Drawn each day, and sent to at one hour.
+             * @default 10
+             */
+            control_percent: number;
+            /**
+             * Control Hour
+             * @description Default: the best single hour that is known.
+             */
+            control_hour: number | null;
+            /**
+             * Explore Percent
+             * @description Drawn each day, and sent to at a random hour.
+             * @default 5
+             */
+            explore_percent: number;
+        };
+        /** BestTimePlan */
+        BestTimePlan: {
+            /**
+             * Subscribers
+             * @description How many get today's push in each hour of their own clock.
+             */
+            subscribers: number[];
+            /**
+             * Chosen
+             * @description How many of them chose their hour.
+             */
+            chosen: number;
+            /**
+             * Rates
+             * @description Clicks per push in each hour, of all sources. 1 is average.
+             */
+            rates: number[];
+            /**
+             * Computed At
+             * @description Of the profiles. Null before the first computation.
+             */
+            computed_at: string | null;
+            hold: components["schemas"]["Hold"] | null;
+        };
+        /** BestTimeReport */
+        BestTimeReport: {
+            /** Groups */
+            groups: components["schemas"]["GroupFigures"][];
+            /** @description Of `best` and `explore` together, over `control`. Null until the campaign has run for a day and each side has ten clicks. */
+            lift: components["schemas"]["Lift"] | null;
         };
         /** BlockedPlacementPage */
         BlockedPlacementPage: {
@@ -3745,6 +4520,13 @@ export interface components {
              */
             spread_seconds?: number;
             /**
+             * Expires At
+             * @description What has not been pushed by then is dropped.
+             */
+            expires_at?: string | null;
+            /** @description Sends daily while active. Replaced as a whole. */
+            best_time?: components["schemas"]["BestTime-Input"] | null;
+            /**
              * Creative Selection Mode
              * @default weighted_random
              * @enum {string}
@@ -3811,6 +4593,16 @@ export interface components {
             rate_per_second: number;
             /** Spread Seconds */
             spread_seconds: number;
+            /** Expires At */
+            expires_at: string | null;
+            best_time: components["schemas"]["BestTime-Output"] | null;
+            /** Best Time Since */
+            best_time_since: string | null;
+            /**
+             * Sequence Id
+             * @description Set if it is or was a step of that sequence.
+             */
+            sequence_id: string | null;
             /**
              * Creative Selection Mode
              * @enum {string}
@@ -3896,6 +4688,13 @@ export interface components {
              */
             spread_seconds?: number;
             /**
+             * Expires At
+             * @description What has not been pushed by then is dropped.
+             */
+            expires_at?: string | null;
+            /** @description Sends daily while active. Replaced as a whole. */
+            best_time?: components["schemas"]["BestTime-Input"] | null;
+            /**
              * Creative Selection Mode
              * @enum {string}
              */
@@ -3950,6 +4749,16 @@ export interface components {
             rate_per_second: number;
             /** Spread Seconds */
             spread_seconds: number;
+            /** Expires At */
+            expires_at: string | null;
+            best_time: components["schemas"]["BestTime-Output"] | null;
+            /** Best Time Since */
+            best_time_since: string | null;
+            /**
+             * Sequence Id
+             * @description Set if it is or was a step of that sequence.
+             */
+            sequence_id: string | null;
             /**
              * Creative Selection Mode
              * @enum {string}
@@ -5188,6 +5997,45 @@ export interface components {
              */
             other_accounts: string;
         };
+        /** DeadLetterGroup */
+        DeadLetterGroup: {
+            /**
+             * Latest At
+             * Format: date-time
+             */
+            latest_at: string;
+            /**
+             * Reason
+             * @description `malformed` for records that could not be stored, or why pushes failed.
+             */
+            reason: string;
+            /**
+             * Count
+             * @description Of pushes, or of malformed records.
+             */
+            count: number;
+            /** Http Status */
+            http_status: number | null;
+            /** Topic */
+            topic: string | null;
+            /** Launch Id */
+            launch_id: string | null;
+            /** Launch Number */
+            launch_number: number | null;
+        };
+        /** DeadLetters */
+        DeadLetters: {
+            /**
+             * Records
+             * @description On the topic, which keeps them for 14 days.
+             */
+            records: number;
+            /**
+             * Groups
+             * @description Of the latest 1000 records, newest first.
+             */
+            groups: components["schemas"]["DeadLetterGroup"][];
+        };
         /** EnteredCost */
         EnteredCost: {
             /**
@@ -5370,6 +6218,24 @@ export interface components {
              */
             total?: number;
         };
+        /** GroupFigures */
+        GroupFigures: {
+            /**
+             * Group
+             * @enum {string}
+             */
+            group: "best" | "explore" | "control" | "chosen";
+            /** Sent */
+            sent: number;
+            /** Impressions */
+            impressions: number;
+            /** Clicks */
+            clicks: number;
+            /** Conversions */
+            conversions: number;
+            /** Revenue */
+            revenue: string;
+        };
         /** GroupLag */
         GroupLag: {
             /** Group */
@@ -5391,6 +6257,21 @@ export interface components {
              * @description True for a retry topic, where records are meant to wait.
              */
             by_design: boolean;
+        };
+        /**
+         * Hold
+         * @description Why nobody is being sent to. Those who are due wait.
+         */
+        Hold: {
+            /**
+             * Campaign Id
+             * Format: uuid
+             */
+            campaign_id: string;
+            /** Reason */
+            reason: string;
+            /** Launch Id */
+            launch_id: string | null;
         };
         /** ImportPreview */
         ImportPreview: {
@@ -5549,6 +6430,24 @@ export interface components {
              * @description How a visitor's country is found, in the order tried.
              */
             geo_methods: ("headers" | "file" | "time_zone")[];
+        };
+        /** InvalidationReplay */
+        InvalidationReplay: {
+            /**
+             * Start
+             * Format: date-time
+             * @description Inclusive.
+             */
+            start: string;
+            /**
+             * End
+             * @description Exclusive. Default: when the job is started.
+             */
+            end?: string | null;
+            /** Source Id */
+            source_id?: string[];
+            /** Provider */
+            provider?: ("fcm" | "mozilla" | "apple" | "wns" | "other")[];
         };
         /** IssuedKey */
         IssuedKey: {
@@ -5869,10 +6768,45 @@ export interface components {
             /** Note */
             note: string;
         };
+        /**
+         * Lift
+         * @description In clicks per push, as fractions: 0.2 is a fifth more. The bounds are of a 95% interval.
+         */
+        Lift: {
+            /** Estimate */
+            estimate: number;
+            /** Low */
+            low: number;
+            /** High */
+            high: number;
+            /**
+             * Verdict
+             * @description Unclear while the interval holds 0.
+             * @enum {string}
+             */
+            verdict: "better" | "worse" | "unclear";
+        };
         /** LinkProof */
         LinkProof: {
             /** Token */
             token: string;
+        };
+        /** MaintenanceTask */
+        MaintenanceTask: {
+            /** Task */
+            task: string;
+            /** Enabled */
+            enabled: boolean;
+            /** Every Seconds */
+            every_seconds: number;
+            /** Next At */
+            next_at: string | null;
+            /** Finished At */
+            finished_at: string | null;
+            /** Failed */
+            failed: boolean;
+            /** Result */
+            result: string;
         };
         /** MappingInput */
         MappingInput: {
@@ -6022,6 +6956,11 @@ export interface components {
              * @description Clicks per impression, as a fraction.
              */
             ctr: number | null;
+            /**
+             * Postbacks
+             * @description Requests from affiliate networks, whatever came of them.
+             */
+            postbacks: number;
             /**
              * Conversions
              * @description Approved ones, on the date of their first postback.
@@ -7334,8 +8273,8 @@ export interface components {
              */
             reasons: components["schemas"]["ReasonCount"][];
         };
-        /** PostbackSelection */
-        PostbackSelection: {
+        /** PostbackReplay */
+        PostbackReplay: {
             /**
              * Q
              * @description Text in the request, such as a click or transaction id, or an id.
@@ -7778,6 +8717,31 @@ export interface components {
              */
             sample: components["schemas"]["ImportedRate"][];
         };
+        /** ReactivationReplay */
+        ReactivationReplay: {
+            /**
+             * Start
+             * Format: date-time
+             * @description Inclusive.
+             */
+            start: string;
+            /**
+             * End
+             * @description Exclusive. Default: when the job is started.
+             */
+            end?: string | null;
+            /** Source Id */
+            source_id?: string[];
+            /** Provider */
+            provider?: ("fcm" | "mozilla" | "apple" | "wns" | "other")[];
+            /**
+             * Status
+             * @description Nobody who chose to leave returns.
+             * @default invalid
+             * @enum {string}
+             */
+            status?: "invalid" | "retired";
+        };
         /** ReasonCount */
         ReasonCount: {
             /**
@@ -7824,12 +8788,88 @@ export interface components {
             /** Subscribers */
             subscribers: number;
         };
+        /** ReplayJobPage */
+        ReplayJobPage: {
+            /** Items */
+            items: components["schemas"]["ReplayJobView"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+        };
+        /** ReplayJobView */
+        ReplayJobView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "requeue" | "audience" | "postbacks" | "aggregates" | "invalidations" | "reactivation";
+            /** Summary */
+            summary: string;
+            /** Parameters */
+            parameters: {
+                [key: string]: unknown;
+            };
+            /** Requested By */
+            requested_by: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "pending" | "running" | "cancelling" | "completed" | "cancelled" | "failed";
+            /** Status Reason */
+            status_reason: string;
+            /** Total */
+            total: number;
+            /** Done */
+            done: number;
+            /**
+             * Launch Id
+             * @description The launch that does the sending, if the job pushes.
+             */
+            launch_id: string | null;
+            /** Finished At */
+            finished_at: string | null;
+        };
+        /** ReplayPreview */
+        ReplayPreview: {
+            /** Summary */
+            summary: string;
+            /**
+             * Count
+             * @description Of subscribers, postbacks or days, as things stand now.
+             */
+            count: number;
+            /**
+             * Notes
+             * @description What is left out, and why.
+             * @default []
+             */
+            notes: string[];
+        };
         /** Report */
         Report: {
             /** Rows */
             rows: components["schemas"]["ReportRow"][];
             /** @description Of every row, not only this page's. */
-            totals: components["schemas"]["Metrics"];
+            totals: components["schemas"]["ReportMetrics"];
             /** @description With `compare`. */
             previous_totals: components["schemas"]["Metrics"] | null;
             /**
@@ -7839,6 +8879,261 @@ export interface components {
             total: number;
             /** Timezone */
             timezone: string;
+        };
+        /** ReportMetrics */
+        ReportMetrics: {
+            /**
+             * Enqueued
+             * @description Recipients that a sender has dealt with: `sent` and `skipped`.
+             */
+            enqueued: number;
+            /**
+             * Sent
+             * @description Recipients tried, each counted once however often it is retried.
+             */
+            sent: number;
+            /**
+             * Skipped
+             * @description Recipients not tried, because they had left or a cap held.
+             */
+            skipped: number;
+            /**
+             * Success
+             * @description Accepted by the push service.
+             */
+            success: number;
+            /**
+             * Fail
+             * @description Refused, or out of retries.
+             */
+            fail: number;
+            /**
+             * Invalid Endpoints
+             * @description The push service no longer knows the subscription.
+             */
+            invalid_endpoints: number;
+            /**
+             * Unknown
+             * @description No answer came. The push may have arrived, so it is not repeated.
+             */
+            unknown: number;
+            /**
+             * Retries
+             * @description Attempts that were put off until later.
+             */
+            retries: number;
+            /**
+             * Throttled
+             * @description Attempts that the push service answered with 406 or 429.
+             */
+            throttled: number;
+            /**
+             * Service Errors
+             * @description Attempts that the push service answered with a 5xx status.
+             */
+            service_errors: number;
+            /**
+             * Success Rate
+             * @description `success` per `sent`, as a fraction.
+             */
+            success_rate: number | null;
+            /**
+             * Fail Rate
+             * @description `fail` and `unknown` per `sent`, as a fraction.
+             */
+            fail_rate: number | null;
+            /**
+             * Invalid Rate
+             * @description `invalid_endpoints` per `sent`, as a fraction.
+             */
+            invalid_rate: number | null;
+            /** Impressions */
+            impressions: number;
+            /** Clicks */
+            clicks: number;
+            /**
+             * Bot Clicks
+             * @description Clicks that were flagged as no person's. Not in `clicks`.
+             */
+            bot_clicks: number;
+            /** Closes */
+            closes: number;
+            /**
+             * Fallbacks
+             * @description Pushes that showed the source's fallback notification.
+             */
+            fallbacks: number;
+            /**
+             * Ctr
+             * @description Clicks per impression, as a fraction.
+             */
+            ctr: number | null;
+            /**
+             * Postbacks
+             * @description Requests from affiliate networks, whatever came of them.
+             */
+            postbacks: number;
+            /**
+             * Conversions
+             * @description Approved ones, on the date of their first postback.
+             */
+            conversions: number;
+            /** Pending Conversions */
+            pending_conversions: number;
+            /** Rejected Conversions */
+            rejected_conversions: number;
+            /**
+             * Cvr
+             * @description Conversions per click, as a fraction.
+             */
+            cvr: number | null;
+            /**
+             * Payout
+             * @description What the affiliate networks pay for approved conversions.
+             */
+            payout: string;
+            /**
+             * Dsp Revenue
+             * @description What bidders pay.
+             */
+            dsp_revenue: string;
+            /**
+             * Revenue
+             * @description `payout` and `dsp_revenue`, in the reporting currency.
+             */
+            revenue: string;
+            /**
+             * Pending Revenue
+             * @description Of conversions that are not decided yet. Not in `revenue`.
+             */
+            pending_revenue: string;
+            /**
+             * Unresolved Revenue
+             * @description Approved, but traced to no subscriber. Not in `revenue`.
+             */
+            unresolved_revenue: string;
+            /**
+             * Cost
+             * @description What the traffic cost.
+             */
+            cost: string;
+            /**
+             * Spread Cost
+             * @description The part of `cost` that was spread to this row, not stated for it.
+             */
+            spread_cost: string;
+            /**
+             * Unallocated Cost
+             * @description The part of `cost` that had nothing to be spread over.
+             */
+            unallocated_cost: string;
+            /**
+             * Publisher Earnings
+             * @description At the rates in force when each thing happened.
+             */
+            publisher_earnings: string;
+            /**
+             * Profit
+             * @description `revenue` less `cost` and `publisher_earnings`.
+             */
+            profit: string;
+            /**
+             * Roi
+             * @description `profit` per `cost`, as a fraction.
+             */
+            roi: number | null;
+            /**
+             * Roas
+             * @description `revenue` per `cost`.
+             */
+            roas: number | null;
+            /**
+             * Epc
+             * @description `revenue` per click.
+             */
+            epc: string | null;
+            /**
+             * Rpm
+             * @description `revenue` per thousand impressions.
+             */
+            rpm: string | null;
+            /**
+             * Cost Per Subscriber
+             * @description `cost` per `subscribed`.
+             */
+            cost_per_subscriber: string | null;
+            /**
+             * Revenue Per Subscriber
+             * @description `revenue` per `subscribed`.
+             */
+            revenue_per_subscriber: string | null;
+            /**
+             * Profit Per Subscriber
+             * @description `profit` per `subscribed`.
+             */
+            profit_per_subscriber: string | null;
+            /**
+             * Profit Per Unique Subscriber
+             * @description `profit` per `unique_subscribed`.
+             */
+            profit_per_unique_subscriber: string | null;
+            /**
+             * Subscribed
+             * @description First subscriptions and returns.
+             */
+            subscribed: number;
+            /**
+             * Unique Subscribed
+             * @description First subscriptions.
+             */
+            unique_subscribed: number;
+            /**
+             * Unsubscribed
+             * @description Left by choice, or found gone.
+             */
+            unsubscribed: number;
+            /**
+             * Unsubscribe Rate
+             * @description `unsubscribed` per `subscribed`, as a fraction.
+             */
+            unsubscribe_rate: number | null;
+            /**
+             * Visits
+             * @description Visits by browsers that were not subscribed.
+             */
+            visits: number;
+            /**
+             * Unsupported
+             * @description Visits by browsers that cannot receive pushes.
+             */
+            unsupported: number;
+            /**
+             * Prompt Shown
+             * @description Visits that were asked, by the soft prompt or the browser's.
+             */
+            prompt_shown: number;
+            /** Permission Accepted */
+            permission_accepted: number;
+            /**
+             * Permission Denied
+             * @description Visits that declined, blocked or dismissed a prompt.
+             */
+            permission_denied: number;
+            /**
+             * Opt In Rate
+             * @description `subscribed` per visit, as a fraction.
+             */
+            opt_in_rate: number | null;
+            /**
+             * Custom Events
+             * @description What sites reported of their subscribers. Group by `event`.
+             */
+            custom_events: number;
+            /**
+             * Active Subscribers
+             * @description Active now, whatever the period. Present only if `metrics` names it.
+             */
+            active_subscribers: number | null;
         };
         /**
          * ReportRow
@@ -7931,6 +9226,11 @@ export interface components {
              * @description Clicks per impression, as a fraction.
              */
             ctr: number | null;
+            /**
+             * Postbacks
+             * @description Requests from affiliate networks, whatever came of them.
+             */
+            postbacks: number;
             /**
              * Conversions
              * @description Approved ones, on the date of their first postback.
@@ -8173,16 +9473,6 @@ export interface components {
             /** Currency */
             currency: string;
         };
-        /** Reprocessing */
-        Reprocessing: {
-            /**
-             * Postbacks
-             * @description How many matched. The others of their conversions go with them.
-             */
-            postbacks: number;
-            /** Workflow Id */
-            workflow_id: string;
-        };
         /** RequestView */
         RequestView: {
             /** Method */
@@ -8195,6 +9485,20 @@ export interface components {
             body: string;
             /** Address */
             address: string;
+        };
+        /** RequeueReplay */
+        RequeueReplay: {
+            /**
+             * Launch Id
+             * Format: uuid
+             */
+            launch_id: string;
+            /**
+             * Include Unknown
+             * @description Also the pushes that may have arrived.
+             * @default false
+             */
+            include_unknown?: boolean;
         };
         /** ResendRequest */
         ResendRequest: {
@@ -8648,6 +9952,223 @@ export interface components {
              */
             limited_by: string;
         };
+        /** SequenceCreate */
+        SequenceCreate: {
+            /** Name */
+            name: string;
+            /**
+             * Status
+             * @description Only those who subscribe while it is active enter.
+             * @default draft
+             * @enum {string}
+             */
+            status?: "draft" | "active" | "paused" | "archived";
+            /** @description Replaced as a whole. */
+            filters?: components["schemas"]["AudienceFilters"];
+            /**
+             * Exit On Click
+             * @description A click on one of its pushes ends it for that subscriber.
+             * @default false
+             */
+            exit_on_click?: boolean;
+            /**
+             * Exit On Conversion
+             * @description So does an approved or pending conversion from one.
+             * @default true
+             */
+            exit_on_conversion?: boolean;
+            /** @description Handed to every step's campaign. */
+            quiet_hours?: components["schemas"]["QuietHours"] | null;
+        };
+        /** SequencePage */
+        SequencePage: {
+            /** Items */
+            items: components["schemas"]["SequenceView"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+        };
+        /** SequenceStatusChange */
+        SequenceStatusChange: {
+            /** Ids */
+            ids: string[];
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "draft" | "active" | "paused" | "archived";
+        };
+        /** SequenceStepCreate */
+        SequenceStepCreate: {
+            /**
+             * Sequence Id
+             * Format: uuid
+             */
+            sequence_id: string;
+            /**
+             * Trigger
+             * @description The wait runs from subscribing, or from the last click.
+             * @default age
+             * @enum {string}
+             */
+            trigger?: "age" | "inactivity";
+            /**
+             * After Seconds
+             * @default 0
+             */
+            after_seconds?: number;
+            /**
+             * Late Seconds
+             * @description A step that is held back for longer is not sent.
+             * @default 172800
+             */
+            late_seconds?: number;
+            /**
+             * Name
+             * @description Of its campaign. Default: the sequence's name and the title.
+             */
+            name?: string;
+            /**
+             * Title
+             * @description With `body`, `icon_url` and `target_url`, its first creative.
+             */
+            title: string;
+            /**
+             * Body
+             * @default
+             */
+            body?: string;
+            /** Icon Url */
+            icon_url?: string | null;
+            /** Target Url */
+            target_url: string;
+        };
+        /** SequenceStepPage */
+        SequenceStepPage: {
+            /** Items */
+            items: components["schemas"]["SequenceStepView"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+        };
+        /** SequenceStepUpdate */
+        SequenceStepUpdate: {
+            /** After Seconds */
+            after_seconds?: number;
+            /**
+             * Late Seconds
+             * @description A step that is held back for longer is not sent.
+             */
+            late_seconds?: number;
+        };
+        /** SequenceStepView */
+        SequenceStepView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /**
+             * Sequence Id
+             * Format: uuid
+             */
+            sequence_id: string;
+            /**
+             * Campaign Id
+             * Format: uuid
+             */
+            campaign_id: string;
+            /** Name */
+            name: string;
+            /**
+             * Campaign Status
+             * @enum {string}
+             */
+            campaign_status: "draft" | "active" | "paused" | "completed" | "archived";
+            /**
+             * Trigger
+             * @enum {string}
+             */
+            trigger: "age" | "inactivity";
+            /** After Seconds */
+            after_seconds: number;
+            /** Late Seconds */
+            late_seconds: number;
+        };
+        /** SequenceUpdate */
+        SequenceUpdate: {
+            /** Name */
+            name?: string;
+            /**
+             * Status
+             * @description Only those who subscribe while it is active enter.
+             * @enum {string}
+             */
+            status?: "draft" | "active" | "paused" | "archived";
+            /** @description Replaced as a whole. */
+            filters?: components["schemas"]["AudienceFilters"];
+            /**
+             * Exit On Click
+             * @description A click on one of its pushes ends it for that subscriber.
+             */
+            exit_on_click?: boolean;
+            /**
+             * Exit On Conversion
+             * @description So does an approved or pending conversion from one.
+             */
+            exit_on_conversion?: boolean;
+            /** @description Handed to every step's campaign. */
+            quiet_hours?: components["schemas"]["QuietHours"] | null;
+        };
+        /** SequenceView */
+        SequenceView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /** Name */
+            name: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "draft" | "active" | "paused" | "archived";
+            filters: components["schemas"]["AudienceFiltersView"];
+            /** Exit On Click */
+            exit_on_click: boolean;
+            /** Exit On Conversion */
+            exit_on_conversion: boolean;
+            quiet_hours: components["schemas"]["QuietHours"] | null;
+            /** Step Count */
+            step_count: number;
+        };
         /** SettingsView */
         SettingsView: {
             /**
@@ -8681,6 +10202,18 @@ export interface components {
             provider_rate_limits: {
                 [key: string]: number;
             };
+            /**
+             * Raw Event Days
+             * @description Raw events are kept at least this long. Reports stay as they are. 0 is for ever.
+             * @default 400
+             */
+            raw_event_days: number;
+            /**
+             * Retire After Days
+             * @description Retires subscribers who are pushed and show nothing for this long. 0 is never.
+             * @default 0
+             */
+            retire_after_days: number;
             /**
              * Simulated
              * @description True in the demo, whose subscribers and traffic are made up.
@@ -9049,6 +10582,23 @@ export interface components {
             /** Findings */
             findings: components["schemas"]["Finding"][];
         };
+        /** StoreHealth */
+        StoreHealth: {
+            /**
+             * Store
+             * @enum {string}
+             */
+            store: "postgres" | "redis" | "clickhouse" | "kafka" | "temporal";
+            /**
+             * Answer Ms
+             * @description Null if it does not answer.
+             */
+            answer_ms: number | null;
+            /** Used Bytes */
+            used_bytes: number | null;
+            /** Free Bytes */
+            free_bytes: number | null;
+        };
         /** SubscriberDetail */
         SubscriberDetail: {
             /**
@@ -9060,7 +10610,7 @@ export interface components {
              * Status
              * @enum {string}
              */
-            status: "active" | "imported" | "unsubscribed" | "invalid" | "replaced";
+            status: "active" | "imported" | "unsubscribed" | "invalid" | "retired" | "replaced";
             /**
              * Source Id
              * Format: uuid
@@ -9149,6 +10699,19 @@ export interface components {
              * @description The latest 200, newest first.
              */
             timeline: components["schemas"]["TimelineEntry"][];
+        };
+        /** SubscriberHours */
+        SubscriberHours: {
+            /**
+             * Ranking
+             * @description Hours of the subscriber's own clock, best first.
+             */
+            ranking: number[];
+            /**
+             * Basis
+             * @enum {string}
+             */
+            basis: "own_clicks" | "source" | "all_sources";
         };
         /** SubscriberImportDetail */
         SubscriberImportDetail: {
@@ -9398,7 +10961,7 @@ export interface components {
              * Status
              * @enum {string}
              */
-            status: "active" | "imported" | "unsubscribed" | "invalid" | "replaced";
+            status: "active" | "imported" | "unsubscribed" | "invalid" | "retired" | "replaced";
             /**
              * Source Id
              * Format: uuid
@@ -9483,6 +11046,16 @@ export interface components {
              */
             updated_at: string;
         };
+        /** SystemSchedules */
+        SystemSchedules: {
+            /** Maintenance */
+            maintenance: components["schemas"]["MaintenanceTask"][];
+            /**
+             * Others
+             * @description The 200 that are due first.
+             */
+            others: components["schemas"]["TemporalSchedule"][];
+        };
         /** SystemSettingsUpdate */
         SystemSettingsUpdate: {
             /** Installation Name */
@@ -9509,6 +11082,27 @@ export interface components {
             provider_rate_limits?: {
                 [key: string]: number;
             };
+            /**
+             * Raw Event Days
+             * @description Raw events are kept at least this long. Reports stay as they are. 0 is for ever.
+             */
+            raw_event_days?: number;
+            /**
+             * Retire After Days
+             * @description Retires subscribers who are pushed and show nothing for this long. 0 is never.
+             */
+            retire_after_days?: number;
+        };
+        /** TableSize */
+        TableSize: {
+            /** Table */
+            table: string;
+            /** Rows */
+            rows: number;
+            /** Bytes */
+            bytes: number;
+            /** Parts */
+            parts: number;
         };
         /**
          * Targeting
@@ -9552,6 +11146,23 @@ export interface components {
              */
             browsers?: ("chrome" | "firefox" | "safari" | "edge" | "opera" | "samsung" | "yandex" | "other")[];
             exclude?: components["schemas"]["Traits"];
+        };
+        /** TemporalSchedule */
+        TemporalSchedule: {
+            /** Id */
+            id: string;
+            /** Workflow */
+            workflow: string;
+            /** Campaign Id */
+            campaign_id: string | null;
+            /** Campaign Name */
+            campaign_name: string | null;
+            /** Paused */
+            paused: boolean;
+            /** Last At */
+            last_at: string | null;
+            /** Next At */
+            next_at: string | null;
         };
         /** TimelineEntry */
         TimelineEntry: {
@@ -9650,6 +11261,110 @@ export interface components {
             sent_at: string | null;
             /** Clicked At */
             clicked_at: string | null;
+        };
+        /** TraceChain */
+        TraceChain: {
+            /**
+             * Subscriber Id
+             * @description Null if unknown or erased.
+             */
+            subscriber_id: string | null;
+            /** Subscriber Status */
+            subscriber_status: string | null;
+            /** Source Id */
+            source_id: string | null;
+            /** Source Name */
+            source_name: string | null;
+            /** Publisher Id */
+            publisher_id: string | null;
+            /** Publisher Name */
+            publisher_name: string | null;
+            /** Subid */
+            subid: string;
+            /** Channel */
+            channel: string;
+            /** Country */
+            country: string;
+            /** Device */
+            device: string;
+            /** Browser */
+            browser: string;
+            /**
+             * Steps
+             * @description Oldest first.
+             */
+            steps: components["schemas"]["TraceStep"][];
+        };
+        /** TraceResult */
+        TraceResult: {
+            /**
+             * Matched
+             * @description What the id turned out to be. Null if nothing has it.
+             */
+            matched: ("delivery" | "click" | "subscriber" | "transaction" | "postback") | null;
+            /**
+             * Truncated
+             * @description True if older deliveries or postbacks were left out.
+             */
+            truncated: boolean;
+            /**
+             * Chains
+             * @description More than one only if networks share a transaction id.
+             */
+            chains: components["schemas"]["TraceChain"][];
+        };
+        /** TraceStep */
+        TraceStep: {
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /**
+             * Stage
+             * @enum {string}
+             */
+            stage: "subscription" | "push" | "browser" | "postback";
+            /**
+             * Kind
+             * @description The change, the push's outcome, the report, or the postback's outcome.
+             */
+            kind: string;
+            /**
+             * Reason
+             * @description Why it was skipped, failed, withheld or not counted.
+             * @default
+             */
+            reason: string;
+            /** Attempt */
+            attempt: number | null;
+            /** Http Status */
+            http_status: number | null;
+            /** Retry At */
+            retry_at: string | null;
+            /**
+             * Presumed
+             * @description No sender reported this, so it is dated at the launch's start.
+             * @default false
+             */
+            presumed: boolean;
+            /** Delivery Id */
+            delivery_id: string | null;
+            /** Click Id */
+            click_id: string | null;
+            /** Launch Id */
+            launch_id: string | null;
+            /** Launch Number */
+            launch_number: number | null;
+            /** Campaign Id */
+            campaign_id: string | null;
+            /** Campaign Name */
+            campaign_name: string | null;
+            /** Creative Id */
+            creative_id: string | null;
+            /** Creative Name */
+            creative_name: string | null;
+            postback: components["schemas"]["PostbackView"] | null;
         };
         /**
          * Traits
@@ -10881,7 +12596,7 @@ export interface operations {
                 status?: ("draft" | "active" | "paused" | "completed" | "archived")[];
                 publisher_id?: string[];
                 /** @description A field, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "description" | "-description" | "status" | "-status" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "ttl_seconds" | "-ttl_seconds" | "urgency" | "-urgency" | "timezone" | "-timezone" | "rate_per_second" | "-rate_per_second" | "spread_seconds" | "-spread_seconds" | "creative_selection_mode" | "-creative_selection_mode" | "creative_count" | "-creative_count";
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "description" | "-description" | "status" | "-status" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "ttl_seconds" | "-ttl_seconds" | "urgency" | "-urgency" | "timezone" | "-timezone" | "rate_per_second" | "-rate_per_second" | "spread_seconds" | "-spread_seconds" | "expires_at" | "-expires_at" | "best_time_since" | "-best_time_since" | "sequence_id" | "-sequence_id" | "creative_selection_mode" | "-creative_selection_mode" | "creative_count" | "-creative_count";
                 limit?: number;
                 offset?: number;
             };
@@ -10957,8 +12672,8 @@ export interface operations {
                 status?: ("draft" | "active" | "paused" | "completed" | "archived")[];
                 publisher_id?: string[];
                 /** @description A field, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "description" | "-description" | "status" | "-status" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "ttl_seconds" | "-ttl_seconds" | "urgency" | "-urgency" | "timezone" | "-timezone" | "rate_per_second" | "-rate_per_second" | "spread_seconds" | "-spread_seconds" | "creative_selection_mode" | "-creative_selection_mode" | "creative_count" | "-creative_count";
-                columns?: ("id" | "created_at" | "updated_at" | "name" | "description" | "status" | "publisher_id" | "publisher_name" | "filters" | "ttl_seconds" | "urgency" | "timezone" | "caps" | "frequency_caps" | "quiet_hours" | "rate_per_second" | "spread_seconds" | "creative_selection_mode" | "rotation" | "creative_count")[];
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "description" | "-description" | "status" | "-status" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "ttl_seconds" | "-ttl_seconds" | "urgency" | "-urgency" | "timezone" | "-timezone" | "rate_per_second" | "-rate_per_second" | "spread_seconds" | "-spread_seconds" | "expires_at" | "-expires_at" | "best_time_since" | "-best_time_since" | "sequence_id" | "-sequence_id" | "creative_selection_mode" | "-creative_selection_mode" | "creative_count" | "-creative_count";
+                columns?: ("id" | "created_at" | "updated_at" | "name" | "description" | "status" | "publisher_id" | "publisher_name" | "filters" | "ttl_seconds" | "urgency" | "timezone" | "caps" | "frequency_caps" | "quiet_hours" | "rate_per_second" | "spread_seconds" | "expires_at" | "best_time" | "best_time_since" | "sequence_id" | "creative_selection_mode" | "rotation" | "creative_count")[];
             };
             header?: never;
             path?: never;
@@ -14439,7 +16154,7 @@ export interface operations {
                 status?: ("draft" | "active" | "paused" | "completed" | "archived")[];
                 publisher_id?: string[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "description" | "-description" | "status" | "-status" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "ttl_seconds" | "-ttl_seconds" | "urgency" | "-urgency" | "timezone" | "-timezone" | "rate_per_second" | "-rate_per_second" | "spread_seconds" | "-spread_seconds" | "creative_selection_mode" | "-creative_selection_mode" | "creative_count" | "-creative_count" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "description" | "-description" | "status" | "-status" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "ttl_seconds" | "-ttl_seconds" | "urgency" | "-urgency" | "timezone" | "-timezone" | "rate_per_second" | "-rate_per_second" | "spread_seconds" | "-spread_seconds" | "expires_at" | "-expires_at" | "best_time_since" | "-best_time_since" | "sequence_id" | "-sequence_id" | "creative_selection_mode" | "-creative_selection_mode" | "creative_count" | "-creative_count" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "postbacks" | "-postbacks" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
                 limit?: number;
                 offset?: number;
             };
@@ -14496,8 +16211,8 @@ export interface operations {
                 status?: ("draft" | "active" | "paused" | "completed" | "archived")[];
                 publisher_id?: string[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "description" | "-description" | "status" | "-status" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "ttl_seconds" | "-ttl_seconds" | "urgency" | "-urgency" | "timezone" | "-timezone" | "rate_per_second" | "-rate_per_second" | "spread_seconds" | "-spread_seconds" | "creative_selection_mode" | "-creative_selection_mode" | "creative_count" | "-creative_count" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
-                columns?: ("id" | "created_at" | "updated_at" | "name" | "description" | "status" | "publisher_id" | "publisher_name" | "filters" | "ttl_seconds" | "urgency" | "timezone" | "caps" | "frequency_caps" | "quiet_hours" | "rate_per_second" | "spread_seconds" | "creative_selection_mode" | "rotation" | "creative_count" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "throttled" | "service_errors" | "success_rate" | "fail_rate" | "invalid_rate" | "impressions" | "clicks" | "bot_clicks" | "closes" | "fallbacks" | "ctr" | "conversions" | "pending_conversions" | "rejected_conversions" | "cvr" | "payout" | "dsp_revenue" | "revenue" | "pending_revenue" | "unresolved_revenue" | "cost" | "spread_cost" | "unallocated_cost" | "publisher_earnings" | "profit" | "roi" | "roas" | "epc" | "rpm" | "cost_per_subscriber" | "revenue_per_subscriber" | "profit_per_subscriber" | "profit_per_unique_subscriber" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "description" | "-description" | "status" | "-status" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "ttl_seconds" | "-ttl_seconds" | "urgency" | "-urgency" | "timezone" | "-timezone" | "rate_per_second" | "-rate_per_second" | "spread_seconds" | "-spread_seconds" | "expires_at" | "-expires_at" | "best_time_since" | "-best_time_since" | "sequence_id" | "-sequence_id" | "creative_selection_mode" | "-creative_selection_mode" | "creative_count" | "-creative_count" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "postbacks" | "-postbacks" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                columns?: ("id" | "created_at" | "updated_at" | "name" | "description" | "status" | "publisher_id" | "publisher_name" | "filters" | "ttl_seconds" | "urgency" | "timezone" | "caps" | "frequency_caps" | "quiet_hours" | "rate_per_second" | "spread_seconds" | "expires_at" | "best_time" | "best_time_since" | "sequence_id" | "creative_selection_mode" | "rotation" | "creative_count" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "throttled" | "service_errors" | "success_rate" | "fail_rate" | "invalid_rate" | "impressions" | "clicks" | "bot_clicks" | "closes" | "fallbacks" | "ctr" | "postbacks" | "conversions" | "pending_conversions" | "rejected_conversions" | "cvr" | "payout" | "dsp_revenue" | "revenue" | "pending_revenue" | "unresolved_revenue" | "cost" | "spread_cost" | "unallocated_cost" | "publisher_earnings" | "profit" | "roi" | "roas" | "epc" | "rpm" | "cost_per_subscriber" | "revenue_per_subscriber" | "profit_per_subscriber" | "profit_per_unique_subscriber" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
             };
             header?: never;
             path?: never;
@@ -14555,7 +16270,7 @@ export interface operations {
                 campaign_id?: string[];
                 provider_config_id?: string[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "name" | "-name" | "status" | "-status" | "title" | "-title" | "body" | "-body" | "icon_url" | "-icon_url" | "image_url" | "-image_url" | "badge_url" | "-badge_url" | "target_url" | "-target_url" | "weight" | "-weight" | "total_cap" | "-total_cap" | "daily_cap" | "-daily_cap" | "valid_from" | "-valid_from" | "valid_to" | "-valid_to" | "priority" | "-priority" | "daily_cap_per_subscription" | "-daily_cap_per_subscription" | "total_cap_per_subscription" | "-total_cap_per_subscription" | "state" | "-state" | "compliance_problem" | "-compliance_problem" | "source_type" | "-source_type" | "provider_config_id" | "-provider_config_id" | "provider_name" | "-provider_name" | "external_id" | "-external_id" | "sync_status" | "-sync_status" | "sync_problem" | "-sync_problem" | "provider_status" | "-provider_status" | "provider_updated_at" | "-provider_updated_at" | "last_synced_at" | "-last_synced_at" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "name" | "-name" | "status" | "-status" | "title" | "-title" | "body" | "-body" | "icon_url" | "-icon_url" | "image_url" | "-image_url" | "badge_url" | "-badge_url" | "target_url" | "-target_url" | "weight" | "-weight" | "total_cap" | "-total_cap" | "daily_cap" | "-daily_cap" | "valid_from" | "-valid_from" | "valid_to" | "-valid_to" | "priority" | "-priority" | "daily_cap_per_subscription" | "-daily_cap_per_subscription" | "total_cap_per_subscription" | "-total_cap_per_subscription" | "state" | "-state" | "compliance_problem" | "-compliance_problem" | "source_type" | "-source_type" | "provider_config_id" | "-provider_config_id" | "provider_name" | "-provider_name" | "external_id" | "-external_id" | "sync_status" | "-sync_status" | "sync_problem" | "-sync_problem" | "provider_status" | "-provider_status" | "provider_updated_at" | "-provider_updated_at" | "last_synced_at" | "-last_synced_at" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "postbacks" | "-postbacks" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
                 limit?: number;
                 offset?: number;
             };
@@ -14615,8 +16330,8 @@ export interface operations {
                 campaign_id?: string[];
                 provider_config_id?: string[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "name" | "-name" | "status" | "-status" | "title" | "-title" | "body" | "-body" | "icon_url" | "-icon_url" | "image_url" | "-image_url" | "badge_url" | "-badge_url" | "target_url" | "-target_url" | "weight" | "-weight" | "total_cap" | "-total_cap" | "daily_cap" | "-daily_cap" | "valid_from" | "-valid_from" | "valid_to" | "-valid_to" | "priority" | "-priority" | "daily_cap_per_subscription" | "-daily_cap_per_subscription" | "total_cap_per_subscription" | "-total_cap_per_subscription" | "state" | "-state" | "compliance_problem" | "-compliance_problem" | "source_type" | "-source_type" | "provider_config_id" | "-provider_config_id" | "provider_name" | "-provider_name" | "external_id" | "-external_id" | "sync_status" | "-sync_status" | "sync_problem" | "-sync_problem" | "provider_status" | "-provider_status" | "provider_updated_at" | "-provider_updated_at" | "last_synced_at" | "-last_synced_at" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
-                columns?: ("id" | "created_at" | "updated_at" | "campaign_id" | "campaign_name" | "name" | "status" | "title" | "body" | "icon_url" | "image_url" | "badge_url" | "target_url" | "buttons" | "vibration" | "weight" | "total_cap" | "daily_cap" | "valid_from" | "valid_to" | "priority" | "daily_cap_per_subscription" | "total_cap_per_subscription" | "targeting_overrides" | "variants" | "state" | "compliance_problem" | "source_type" | "provider_config_id" | "provider_name" | "external_id" | "sync_status" | "sync_problem" | "provider_status" | "overridden_fields" | "provider_updated_at" | "last_synced_at" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "throttled" | "service_errors" | "success_rate" | "fail_rate" | "invalid_rate" | "impressions" | "clicks" | "bot_clicks" | "closes" | "fallbacks" | "ctr" | "conversions" | "pending_conversions" | "rejected_conversions" | "cvr" | "payout" | "dsp_revenue" | "revenue" | "pending_revenue" | "unresolved_revenue" | "cost" | "spread_cost" | "unallocated_cost" | "publisher_earnings" | "profit" | "roi" | "roas" | "epc" | "rpm" | "cost_per_subscriber" | "revenue_per_subscriber" | "profit_per_subscriber" | "profit_per_unique_subscriber" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "name" | "-name" | "status" | "-status" | "title" | "-title" | "body" | "-body" | "icon_url" | "-icon_url" | "image_url" | "-image_url" | "badge_url" | "-badge_url" | "target_url" | "-target_url" | "weight" | "-weight" | "total_cap" | "-total_cap" | "daily_cap" | "-daily_cap" | "valid_from" | "-valid_from" | "valid_to" | "-valid_to" | "priority" | "-priority" | "daily_cap_per_subscription" | "-daily_cap_per_subscription" | "total_cap_per_subscription" | "-total_cap_per_subscription" | "state" | "-state" | "compliance_problem" | "-compliance_problem" | "source_type" | "-source_type" | "provider_config_id" | "-provider_config_id" | "provider_name" | "-provider_name" | "external_id" | "-external_id" | "sync_status" | "-sync_status" | "sync_problem" | "-sync_problem" | "provider_status" | "-provider_status" | "provider_updated_at" | "-provider_updated_at" | "last_synced_at" | "-last_synced_at" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "postbacks" | "-postbacks" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                columns?: ("id" | "created_at" | "updated_at" | "campaign_id" | "campaign_name" | "name" | "status" | "title" | "body" | "icon_url" | "image_url" | "badge_url" | "target_url" | "buttons" | "vibration" | "weight" | "total_cap" | "daily_cap" | "valid_from" | "valid_to" | "priority" | "daily_cap_per_subscription" | "total_cap_per_subscription" | "targeting_overrides" | "variants" | "state" | "compliance_problem" | "source_type" | "provider_config_id" | "provider_name" | "external_id" | "sync_status" | "sync_problem" | "provider_status" | "overridden_fields" | "provider_updated_at" | "last_synced_at" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "throttled" | "service_errors" | "success_rate" | "fail_rate" | "invalid_rate" | "impressions" | "clicks" | "bot_clicks" | "closes" | "fallbacks" | "ctr" | "postbacks" | "conversions" | "pending_conversions" | "rejected_conversions" | "cvr" | "payout" | "dsp_revenue" | "revenue" | "pending_revenue" | "unresolved_revenue" | "cost" | "spread_cost" | "unallocated_cost" | "publisher_earnings" | "profit" | "roi" | "roas" | "epc" | "rpm" | "cost_per_subscriber" | "revenue_per_subscriber" | "profit_per_subscriber" | "profit_per_unique_subscriber" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
             };
             header?: never;
             path?: never;
@@ -14674,7 +16389,7 @@ export interface operations {
                 /** @description Give both values to list every launch. */
                 routine?: boolean[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "number" | "-number" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "kind" | "-kind" | "routine" | "-routine" | "status" | "-status" | "status_reason" | "-status_reason" | "audience_total" | "-audience_total" | "started_at" | "-started_at" | "finished_at" | "-finished_at" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "number" | "-number" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "kind" | "-kind" | "routine" | "-routine" | "status" | "-status" | "status_reason" | "-status_reason" | "audience_total" | "-audience_total" | "started_at" | "-started_at" | "finished_at" | "-finished_at" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "postbacks" | "-postbacks" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
                 limit?: number;
                 offset?: number;
             };
@@ -14734,8 +16449,8 @@ export interface operations {
                 /** @description Give both values to list every launch. */
                 routine?: boolean[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "number" | "-number" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "kind" | "-kind" | "routine" | "-routine" | "status" | "-status" | "status_reason" | "-status_reason" | "audience_total" | "-audience_total" | "started_at" | "-started_at" | "finished_at" | "-finished_at" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
-                columns?: ("id" | "created_at" | "updated_at" | "number" | "campaign_id" | "campaign_name" | "kind" | "routine" | "status" | "status_reason" | "audience_total" | "started_at" | "finished_at" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "throttled" | "service_errors" | "success_rate" | "fail_rate" | "invalid_rate" | "impressions" | "clicks" | "bot_clicks" | "closes" | "fallbacks" | "ctr" | "conversions" | "pending_conversions" | "rejected_conversions" | "cvr" | "payout" | "dsp_revenue" | "revenue" | "pending_revenue" | "unresolved_revenue" | "cost" | "spread_cost" | "unallocated_cost" | "publisher_earnings" | "profit" | "roi" | "roas" | "epc" | "rpm" | "cost_per_subscriber" | "revenue_per_subscriber" | "profit_per_subscriber" | "profit_per_unique_subscriber" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "number" | "-number" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "kind" | "-kind" | "routine" | "-routine" | "status" | "-status" | "status_reason" | "-status_reason" | "audience_total" | "-audience_total" | "started_at" | "-started_at" | "finished_at" | "-finished_at" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "postbacks" | "-postbacks" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                columns?: ("id" | "created_at" | "updated_at" | "number" | "campaign_id" | "campaign_name" | "kind" | "routine" | "status" | "status_reason" | "audience_total" | "started_at" | "finished_at" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "throttled" | "service_errors" | "success_rate" | "fail_rate" | "invalid_rate" | "impressions" | "clicks" | "bot_clicks" | "closes" | "fallbacks" | "ctr" | "postbacks" | "conversions" | "pending_conversions" | "rejected_conversions" | "cvr" | "payout" | "dsp_revenue" | "revenue" | "pending_revenue" | "unresolved_revenue" | "cost" | "spread_cost" | "unallocated_cost" | "publisher_earnings" | "profit" | "roi" | "roas" | "epc" | "rpm" | "cost_per_subscriber" | "revenue_per_subscriber" | "profit_per_subscriber" | "profit_per_unique_subscriber" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
             };
             header?: never;
             path?: never;
@@ -14791,7 +16506,7 @@ export interface operations {
                 preset?: ("generic" | "keitaro" | "binom" | "voluum" | "redtrack" | "affise" | "cake" | "adcombo")[];
                 campaign_id?: string[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "status" | "-status" | "preset" | "-preset" | "method" | "-method" | "publisher_id" | "-publisher_id" | "currency" | "-currency" | "default_status" | "-default_status" | "signed" | "-signed" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "status" | "-status" | "preset" | "-preset" | "method" | "-method" | "publisher_id" | "-publisher_id" | "currency" | "-currency" | "default_status" | "-default_status" | "signed" | "-signed" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "postbacks" | "-postbacks" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
                 limit?: number;
                 offset?: number;
             };
@@ -14849,8 +16564,8 @@ export interface operations {
                 preset?: ("generic" | "keitaro" | "binom" | "voluum" | "redtrack" | "affise" | "cake" | "adcombo")[];
                 campaign_id?: string[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "status" | "-status" | "preset" | "-preset" | "method" | "-method" | "publisher_id" | "-publisher_id" | "currency" | "-currency" | "default_status" | "-default_status" | "signed" | "-signed" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
-                columns?: ("id" | "created_at" | "updated_at" | "name" | "status" | "preset" | "method" | "campaign_ids" | "publisher_id" | "currency" | "default_status" | "parameter_mapping" | "status_mapping" | "macros" | "signed" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "throttled" | "service_errors" | "success_rate" | "fail_rate" | "invalid_rate" | "impressions" | "clicks" | "bot_clicks" | "closes" | "fallbacks" | "ctr" | "conversions" | "pending_conversions" | "rejected_conversions" | "cvr" | "payout" | "dsp_revenue" | "revenue" | "pending_revenue" | "unresolved_revenue" | "cost" | "spread_cost" | "unallocated_cost" | "publisher_earnings" | "profit" | "roi" | "roas" | "epc" | "rpm" | "cost_per_subscriber" | "revenue_per_subscriber" | "profit_per_subscriber" | "profit_per_unique_subscriber" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "status" | "-status" | "preset" | "-preset" | "method" | "-method" | "publisher_id" | "-publisher_id" | "currency" | "-currency" | "default_status" | "-default_status" | "signed" | "-signed" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "postbacks" | "-postbacks" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                columns?: ("id" | "created_at" | "updated_at" | "name" | "status" | "preset" | "method" | "campaign_ids" | "publisher_id" | "currency" | "default_status" | "parameter_mapping" | "status_mapping" | "macros" | "signed" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "throttled" | "service_errors" | "success_rate" | "fail_rate" | "invalid_rate" | "impressions" | "clicks" | "bot_clicks" | "closes" | "fallbacks" | "ctr" | "postbacks" | "conversions" | "pending_conversions" | "rejected_conversions" | "cvr" | "payout" | "dsp_revenue" | "revenue" | "pending_revenue" | "unresolved_revenue" | "cost" | "spread_cost" | "unallocated_cost" | "publisher_earnings" | "profit" | "roi" | "roas" | "epc" | "rpm" | "cost_per_subscriber" | "revenue_per_subscriber" | "profit_per_subscriber" | "profit_per_unique_subscriber" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
             };
             header?: never;
             path?: never;
@@ -14904,7 +16619,7 @@ export interface operations {
                 created_to?: string;
                 status?: ("active" | "paused" | "archived")[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "email" | "-email" | "status" | "-status" | "source_count" | "-source_count" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "email" | "-email" | "status" | "-status" | "source_count" | "-source_count" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "postbacks" | "-postbacks" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
                 limit?: number;
                 offset?: number;
             };
@@ -14960,8 +16675,8 @@ export interface operations {
                 created_to?: string;
                 status?: ("active" | "paused" | "archived")[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "email" | "-email" | "status" | "-status" | "source_count" | "-source_count" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
-                columns?: ("id" | "created_at" | "updated_at" | "name" | "email" | "status" | "source_count" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "throttled" | "service_errors" | "success_rate" | "fail_rate" | "invalid_rate" | "impressions" | "clicks" | "bot_clicks" | "closes" | "fallbacks" | "ctr" | "conversions" | "pending_conversions" | "rejected_conversions" | "cvr" | "payout" | "dsp_revenue" | "revenue" | "pending_revenue" | "unresolved_revenue" | "cost" | "spread_cost" | "unallocated_cost" | "publisher_earnings" | "profit" | "roi" | "roas" | "epc" | "rpm" | "cost_per_subscriber" | "revenue_per_subscriber" | "profit_per_subscriber" | "profit_per_unique_subscriber" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "email" | "-email" | "status" | "-status" | "source_count" | "-source_count" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "postbacks" | "-postbacks" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                columns?: ("id" | "created_at" | "updated_at" | "name" | "email" | "status" | "source_count" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "throttled" | "service_errors" | "success_rate" | "fail_rate" | "invalid_rate" | "impressions" | "clicks" | "bot_clicks" | "closes" | "fallbacks" | "ctr" | "postbacks" | "conversions" | "pending_conversions" | "rejected_conversions" | "cvr" | "payout" | "dsp_revenue" | "revenue" | "pending_revenue" | "unresolved_revenue" | "cost" | "spread_cost" | "unallocated_cost" | "publisher_earnings" | "profit" | "roi" | "roas" | "epc" | "rpm" | "cost_per_subscriber" | "revenue_per_subscriber" | "profit_per_subscriber" | "profit_per_unique_subscriber" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
             };
             header?: never;
             path?: never;
@@ -15018,7 +16733,7 @@ export interface operations {
                 vapid_key_id?: string[];
                 channel?: string[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "slug" | "-slug" | "status" | "-status" | "public_key" | "-public_key" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "vapid_key_id" | "-vapid_key_id" | "vapid_key_name" | "-vapid_key_name" | "channel" | "-channel" | "subid_template" | "-subid_template" | "default_language" | "-default_language" | "default_timezone" | "-default_timezone" | "post_subscribe_redirect_url" | "-post_subscribe_redirect_url" | "post_denied_redirect_url" | "-post_denied_redirect_url" | "post_error_redirect_url" | "-post_error_redirect_url" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "slug" | "-slug" | "status" | "-status" | "public_key" | "-public_key" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "vapid_key_id" | "-vapid_key_id" | "vapid_key_name" | "-vapid_key_name" | "channel" | "-channel" | "subid_template" | "-subid_template" | "default_language" | "-default_language" | "default_timezone" | "-default_timezone" | "post_subscribe_redirect_url" | "-post_subscribe_redirect_url" | "post_denied_redirect_url" | "-post_denied_redirect_url" | "post_error_redirect_url" | "-post_error_redirect_url" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "postbacks" | "-postbacks" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
                 limit?: number;
                 offset?: number;
             };
@@ -15077,8 +16792,8 @@ export interface operations {
                 vapid_key_id?: string[];
                 channel?: string[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "slug" | "-slug" | "status" | "-status" | "public_key" | "-public_key" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "vapid_key_id" | "-vapid_key_id" | "vapid_key_name" | "-vapid_key_name" | "channel" | "-channel" | "subid_template" | "-subid_template" | "default_language" | "-default_language" | "default_timezone" | "-default_timezone" | "post_subscribe_redirect_url" | "-post_subscribe_redirect_url" | "post_denied_redirect_url" | "-post_denied_redirect_url" | "post_error_redirect_url" | "-post_error_redirect_url" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
-                columns?: ("id" | "created_at" | "updated_at" | "name" | "slug" | "status" | "public_key" | "publisher_id" | "publisher_name" | "vapid_key_id" | "vapid_key_name" | "channel" | "subid_template" | "domain_allowlist" | "default_language" | "default_timezone" | "post_subscribe_redirect_url" | "post_denied_redirect_url" | "post_error_redirect_url" | "sdk_config" | "service_worker_config" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "throttled" | "service_errors" | "success_rate" | "fail_rate" | "invalid_rate" | "impressions" | "clicks" | "bot_clicks" | "closes" | "fallbacks" | "ctr" | "conversions" | "pending_conversions" | "rejected_conversions" | "cvr" | "payout" | "dsp_revenue" | "revenue" | "pending_revenue" | "unresolved_revenue" | "cost" | "spread_cost" | "unallocated_cost" | "publisher_earnings" | "profit" | "roi" | "roas" | "epc" | "rpm" | "cost_per_subscriber" | "revenue_per_subscriber" | "profit_per_subscriber" | "profit_per_unique_subscriber" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "slug" | "-slug" | "status" | "-status" | "public_key" | "-public_key" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "vapid_key_id" | "-vapid_key_id" | "vapid_key_name" | "-vapid_key_name" | "channel" | "-channel" | "subid_template" | "-subid_template" | "default_language" | "-default_language" | "default_timezone" | "-default_timezone" | "post_subscribe_redirect_url" | "-post_subscribe_redirect_url" | "post_denied_redirect_url" | "-post_denied_redirect_url" | "post_error_redirect_url" | "-post_error_redirect_url" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "postbacks" | "-postbacks" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                columns?: ("id" | "created_at" | "updated_at" | "name" | "slug" | "status" | "public_key" | "publisher_id" | "publisher_name" | "vapid_key_id" | "vapid_key_name" | "channel" | "subid_template" | "domain_allowlist" | "default_language" | "default_timezone" | "post_subscribe_redirect_url" | "post_denied_redirect_url" | "post_error_redirect_url" | "sdk_config" | "service_worker_config" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "throttled" | "service_errors" | "success_rate" | "fail_rate" | "invalid_rate" | "impressions" | "clicks" | "bot_clicks" | "closes" | "fallbacks" | "ctr" | "postbacks" | "conversions" | "pending_conversions" | "rejected_conversions" | "cvr" | "payout" | "dsp_revenue" | "revenue" | "pending_revenue" | "unresolved_revenue" | "cost" | "spread_cost" | "unallocated_cost" | "publisher_earnings" | "profit" | "roi" | "roas" | "epc" | "rpm" | "cost_per_subscriber" | "revenue_per_subscriber" | "profit_per_subscriber" | "profit_per_unique_subscriber" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
             };
             header?: never;
             path?: never;
@@ -15801,7 +17516,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["PostbackSelection"];
+                "application/json": components["schemas"]["PostbackReplay"];
             };
         };
         responses: {
@@ -15811,7 +17526,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Reprocessing"];
+                    "application/json": components["schemas"]["ReplayJobView"];
                 };
             };
             /** @description Client Error */
@@ -16100,6 +17815,549 @@ export interface operations {
             };
         };
     };
+    list_replay_jobs: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                kind?: ("requeue" | "audience" | "postbacks" | "aggregates" | "invalidations" | "reactivation")[];
+                status?: ("pending" | "running" | "cancelling" | "completed" | "cancelled" | "failed")[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "kind" | "-kind" | "summary" | "-summary" | "requested_by" | "-requested_by" | "status" | "-status" | "status_reason" | "-status_reason" | "total" | "-total" | "done" | "-done" | "launch_id" | "-launch_id" | "finished_at" | "-finished_at";
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplayJobPage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_replay_jobs: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                kind?: ("requeue" | "audience" | "postbacks" | "aggregates" | "invalidations" | "reactivation")[];
+                status?: ("pending" | "running" | "cancelling" | "completed" | "cancelled" | "failed")[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "kind" | "-kind" | "summary" | "-summary" | "requested_by" | "-requested_by" | "status" | "-status" | "status_reason" | "-status_reason" | "total" | "-total" | "done" | "-done" | "launch_id" | "-launch_id" | "finished_at" | "-finished_at";
+                columns?: ("id" | "created_at" | "updated_at" | "kind" | "summary" | "parameters" | "requested_by" | "status" | "status_reason" | "total" | "done" | "launch_id" | "finished_at")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_replay_job: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplayJobView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    preview_requeue_job: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RequeueReplay"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplayPreview"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    start_requeue_job: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RequeueReplay"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplayJobView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    preview_audience_job: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AudienceReplay"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplayPreview"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    start_audience_job: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AudienceReplay"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplayJobView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    preview_postbacks_job: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PostbackReplay"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplayPreview"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    start_postbacks_job: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PostbackReplay"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplayJobView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    preview_aggregates_job: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AggregateReplay"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplayPreview"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    start_aggregates_job: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AggregateReplay"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplayJobView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    preview_invalidations_job: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["InvalidationReplay"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplayPreview"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    start_invalidations_job: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["InvalidationReplay"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplayJobView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    preview_reactivation_job: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReactivationReplay"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplayPreview"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    start_reactivation_job: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReactivationReplay"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplayJobView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    cancel_replay_job: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplayJobView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
     get_report: {
         parameters: {
             query?: {
@@ -16219,6 +18477,8 @@ export interface operations {
                 token3?: string[];
                 token4?: string[];
                 token5?: string[];
+                /** @description The file's columns, in order. Default: all of a row's. */
+                columns?: string[];
             };
             header?: never;
             path?: never;
@@ -17356,7 +19616,7 @@ export interface operations {
             query?: {
                 /** @description An id or an endpoint; or text in the subid, channel, IP, city, click id or page URL. */
                 q?: string;
-                status?: ("active" | "imported" | "unsubscribed" | "invalid" | "replaced")[];
+                status?: ("active" | "imported" | "unsubscribed" | "invalid" | "retired" | "replaced")[];
                 source_id?: string[];
                 publisher_id?: string[];
                 vapid_key_id?: string[];
@@ -17407,7 +19667,7 @@ export interface operations {
             query?: {
                 /** @description An id or an endpoint; or text in the subid, channel, IP, city, click id or page URL. */
                 q?: string;
-                status?: ("active" | "imported" | "unsubscribed" | "invalid" | "replaced")[];
+                status?: ("active" | "imported" | "unsubscribed" | "invalid" | "retired" | "replaced")[];
                 source_id?: string[];
                 publisher_id?: string[];
                 vapid_key_id?: string[];
@@ -17526,6 +19786,778 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Pipeline"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_stores: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StoreHealth"][];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_tables: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TableSize"][];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_dead_letters: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DeadLetters"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_system_schedules: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SystemSchedules"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    run_maintenance: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                task: "snapshots" | "retention" | "compaction" | "retirement";
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_sequences: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                status?: ("draft" | "active" | "paused" | "archived")[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "status" | "-status" | "exit_on_click" | "-exit_on_click" | "exit_on_conversion" | "-exit_on_conversion" | "step_count" | "-step_count";
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SequencePage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    create_sequence: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SequenceCreate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SequenceView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_sequences: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                status?: ("draft" | "active" | "paused" | "archived")[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "status" | "-status" | "exit_on_click" | "-exit_on_click" | "exit_on_conversion" | "-exit_on_conversion" | "step_count" | "-step_count";
+                columns?: ("id" | "created_at" | "updated_at" | "name" | "status" | "filters" | "exit_on_click" | "exit_on_conversion" | "quiet_hours" | "step_count")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_sequence: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SequenceView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    delete_sequence: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    update_sequence: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SequenceUpdate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SequenceView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    set_sequences_status: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SequenceStatusChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SequenceView"][];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_sequence_steps: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                sequence_id?: string[];
+                campaign_id?: string[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "sequence_id" | "-sequence_id" | "campaign_id" | "-campaign_id" | "name" | "-name" | "campaign_status" | "-campaign_status" | "trigger" | "-trigger" | "after_seconds" | "-after_seconds" | "late_seconds" | "-late_seconds";
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SequenceStepPage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    create_sequence_step: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SequenceStepCreate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SequenceStepView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_sequence_steps: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                sequence_id?: string[];
+                campaign_id?: string[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "sequence_id" | "-sequence_id" | "campaign_id" | "-campaign_id" | "name" | "-name" | "campaign_status" | "-campaign_status" | "trigger" | "-trigger" | "after_seconds" | "-after_seconds" | "late_seconds" | "-late_seconds";
+                columns?: ("id" | "created_at" | "updated_at" | "sequence_id" | "campaign_id" | "name" | "campaign_status" | "trigger" | "after_seconds" | "late_seconds")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_sequence_step: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SequenceStepView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    delete_sequence_step: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    update_sequence_step: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SequenceStepUpdate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SequenceStepView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_sequence_holds: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Hold"][];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_best_time_plan: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BestTimePlan"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_best_time_report: {
+        parameters: {
+            query?: {
+                /** @description Inclusive. Default: from the start. */
+                from?: string | null;
+                /** @description Inclusive. Default: until now. */
+                to?: string | null;
+                /** @description Of the days and hours. Default: the system setting. */
+                timezone?: string;
+                /** @description Leaves out the quarter hours that begin at or after this moment. */
+                before?: string;
+                /** @description Inclusive, to the second. In place of `from`. */
+                start?: string;
+                /** @description Exclusive, to the second. In place of `to`. */
+                end?: string;
+                /** @description Whether a conversion counts at its first postback or at its click. */
+                revenue_date?: "conversion" | "click";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BestTimeReport"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_best_hours: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SubscriberHours"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_trace: {
+        parameters: {
+            query: {
+                q: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TraceResult"];
                 };
             };
             /** @description Client Error */
