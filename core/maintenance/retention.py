@@ -4,7 +4,7 @@ Reports are frozen and pushes are summed up for each subscriber first. Conversio
 events never expire, and nor do clicks, since a postback may name one at any time.
 """
 
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 
 from core.audiences.history import HORIZON, SUMMED_EVENTS
 from core.maintenance.compaction import merge_partition
@@ -24,8 +24,8 @@ _EXPIRING = {
 }
 
 
-def horizon_for(now: datetime, kept_days: int) -> date:
-    return (now.date() - timedelta(days=kept_days)).replace(day=1)
+def horizon_for(today: date, kept_days: int) -> date:
+    return (today - timedelta(days=kept_days)).replace(day=1)
 
 
 async def expire_events(stores: Stores, horizon: date) -> int:

@@ -33,7 +33,7 @@ async def _snapshots(stores: Stores, _: SystemSettings) -> str:
 
 
 async def _retention(stores: Stores, settings: SystemSettings) -> str:
-    horizon = horizon_for(utc_now(), settings.raw_event_days)
+    horizon = horizon_for(utc_now().date(), settings.raw_event_days)
     removed = await expire_events(stores, horizon)
     return f"Raw events from before {horizon} removed: {removed:,}." if removed else ""
 

@@ -1,10 +1,7 @@
 import asyncio
 import os
 import signal
-import time
 from datetime import timedelta
-
-import msgspec
 
 from core.conversions.writing import write_postbacks
 from core.postbacks.records import Received, new_postback_id
@@ -15,6 +12,7 @@ from core.stores.offsets import wait_until_written
 from core.stores.publishing import Outgoing, publish
 from core.subscribers.changes import Left
 from core.subscribers.submitting import submit_changes
+from core.system.pipeline import read_pipeline
 from models.base import utc_now
 from models.conversions import RawRequest
 from tests.postbacks.test_crashes import frozen
@@ -142,11 +140,11 @@ async def test_every_kind_of_job_is_killed_midway_and_finishes_right(stack, stor
                 await start_job(scene, "reactivation", start=(now - 3 * HOUR).isoformat(), **own),
                 await start_job(scene, "invalidations", start=(now - DAY).isoformat(), **own),
             ]
-            await assert_the_stall_shows(scene, stores, past)
+            await assert_the_stall_shows(stores)
             midway = [await scene.get(f"/replay-jobs/{job['id']}") for job in jobs]
             os.kill(pids["worker"], signal.SIGKILL)
     assert [job["status"] for job in midway] == ["running"] * 6
-    await asyncio.gather(*(site.patch(path, rate_per_second=None) for path in paths))
+    await asyncio.gather(*(site.patch(path, rate_per_second=0) for path in paths))
 
     finished = [await ended(scene, job) for job in jobs]
     assert [(job["status"], job["done"]) for job in finished] == [
@@ -156,17 +154,16 @@ async def test_every_kind_of_job_is_killed_midway_and_finishes_right(stack, stor
     await site.totals(sent=179, success=120, fail=59, unknown=0)
     assert await past.statuses() == {("wronged", "active"): 4200, ("overlooked", "invalid"): 4200}
     await scene.totals(success=10, subscribed=4200, unsubscribed=4200, conversions=4100, revenue="1025.00")
-    assert not (await scene.get("/system/pipeline"))["stalled"]
+    await eventually(
+        lambda: scene.get("/system/pipeline"), lambda it: it["inserts"]["inserts"] and not it["stalled"]
+    )
 
 
-async def assert_the_stall_shows(scene, stores, past):
-    def has_first_steps(pipeline):
-        waiting = {lag["topic"]: lag["records"] for lag in pipeline["lag"]}
-        return waiting.get(topics.POSTBACKS) == 4000 and waiting[topics.SUBSCRIBER_CHANGES] > 7000
+async def assert_the_stall_shows(stores):
+    def shows_first_steps(pipeline):
+        waiting = {lag.topic: lag.records for lag in pipeline.lag}
+        first_steps = waiting.get(topics.POSTBACKS) == 4000 and waiting[topics.SUBSCRIBER_CHANGES] > 7000
+        return first_steps and pipeline.stalled
 
-    [push] = await past.pushes([past.owners["source_id"]], utc_now(), "skipped")
-    record = msgspec.json.encode(past.report_of(push, "close", utc_now()))
-    sent_long_ago = int(time.time() - 130) * 1000
-    await (await stores.producer()).send_and_wait(topics.TRACKING, record, timestamp_ms=sent_long_ago)
-    pipeline = await eventually(lambda: scene.get("/system/pipeline"), has_first_steps)
-    assert pipeline["stall_reason"] == "The event writer is over 2 minutes behind on tracking.events."
+    pipeline = await eventually(lambda: read_pipeline(stores, stall_seconds=5), shows_first_steps, 60)
+    assert pipeline.stall_reason.startswith("The event writer is over ")

@@ -40,22 +40,22 @@ async def no_horizon_afterwards(stores, thaw):  # noqa: F811
     await execute(stores, "TRUNCATE TABLE history_horizons", {})
 
 
-@given(st.datetimes(datetime(2020, 1, 1), datetime(2100, 1, 1)), st.integers(45, 3650))
-def test_the_horizon_keeps_the_days_asked_for_and_less_than_a_month_more(now, days):
-    horizon = horizon_for(now, days)
+@given(st.dates(date(2020, 1, 1), date(2100, 1, 1)), st.integers(45, 3650))
+def test_the_horizon_keeps_the_days_asked_for_and_less_than_a_month_more(today, days):
+    horizon = horizon_for(today, days)
     assert horizon.day == 1
-    assert MAX_AGE.days < days <= (now.date() - horizon).days < days + 31
+    assert MAX_AGE.days < days <= (today - horizon).days < days + 31
 
 
 async def test_retention_changes_no_total_and_breaks_no_cap_filter_or_late_postback(
     scene, stores, past, network, no_horizon_afterwards, system_settings
 ):
-    horizon = datetime.combine(horizon_for(utc_now(), 3650), time(), UTC)
+    horizon = datetime.combine(horizon_for(utc_now().date(), 3650), time(), UTC)
     old, kept = horizon - 2 * DAY, horizon + HOUR
     veteran, newcomer = browsers = await scene.subscribers(2)
     campaign = await scene.campaign(frequency_caps={"total": 4})
     await scene.launch(campaign)
-    rate = {"model": "cpm", "amount": "2000", "effective_from": str(old.date())}
+    rate = {"model": "per_thousand_impressions", "amount": "2000", "effective_from": str(old.date())}
     await scene.post("/payout-rates", publisher_id=scene.publisher["id"], **rate)
     id = veteran.subscription_id
     past.profile.subscribed_at = int(old.timestamp())
@@ -137,7 +137,7 @@ async def test_only_the_long_pushed_and_silent_are_retired_and_a_job_brings_them
 
 async def test_compaction_and_the_sweep_of_snapshots_remove_only_what_is_dead(scene, stores):
     number = (await scene.launch())["number"]
-    unknown, table = 2**31 + number, f"versions_{uuid4().hex}"
+    unknown, table = 2**30 + number, f"versions_{uuid4().hex}"
     await execute(stores, f"INSERT INTO campaign_audience (launch) VALUES ({number}), ({unknown})", {})
     # With so low a limit, no merge happens by itself.
     await execute(

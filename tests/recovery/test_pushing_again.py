@@ -10,11 +10,9 @@ from tests.scene import push_counts
 
 
 async def test_a_requeue_sends_each_failed_push_once_and_an_unknown_one_only_when_asked(scene):
-    browsers = fine, failed, failing, silent, shown, gone, leaving = await scene.subscribers(7)
-    for browser, answers in {failed: [400], failing: [403, 403], silent: [DROP], shown: [DROP]}.items():
+    browsers = fine, _failed, failing, silent, shown, _gone, leaving = await scene.subscribers(7)
+    for browser, answers in zip(browsers[1:], ([400], [403, 403], [DROP], [DROP], [410], [400]), strict=True):
         browser.subscription.script(*answers)
-    gone.subscription.script(410)
-    leaving.subscription.script(400)
     # Neither may count the push that failed.
     not_yet_sent = {"exclude": {"history": [{"event": "sent", "this_campaign": True}]}}
     campaign = await scene.campaign(frequency_caps={"total": 1}, filters=not_yet_sent)
@@ -64,7 +62,7 @@ async def test_a_rebuilt_audience_has_only_those_not_yet_tried_and_a_cancelled_j
     assert job["done"] == sum(push_counts(late)) < 12
     assert (await scene.admin.post(f"/replay-jobs/{job['id']}/cancel")).status_code == 409
 
-    await scene.patch(path, rate_per_second=None)
+    await scene.patch(path, rate_per_second=0)
     # A sequel of the sequel still knows whom the first launch reached.
     assert (await run_job(scene, "audience", launch_id=job["launch_id"]))["done"] == 12 - job["done"]
     assert (await run_job(scene, "audience", **first))["done"] == 0
