@@ -42,7 +42,8 @@ async def start_launch(
     if key and (earlier := await session.scalar(select(Launch.id).where(Launch.idempotency_key == key))):
         return earlier
     entry = await load_campaign(session, str(campaign_id))
-    if campaign.type == "custom" and not isinstance(narrowing, ChosenSubscribers):
+    named = narrowing and (isinstance(narrowing, ChosenSubscribers) or narrowing.makes_up_for())
+    if campaign.type == "custom" and not named:
         raise Conflict(
             "A custom campaign goes only to subscribers that a call names.", code="custom_campaign"
         )

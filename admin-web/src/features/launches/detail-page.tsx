@@ -20,7 +20,12 @@ export default function LaunchPage() {
         <Page
           title={LAUNCHES.label(launch)}
           parent={parent}
-          actions={<><ActionButtons actions={REPLAY_ACTIONS} subject={launch} /><ButtonLink to={`/campaigns/${launch.campaign_id}`}>Open the campaign</ButtonLink></>}
+          actions={
+            <>
+              <ActionButtons actions={REPLAY_ACTIONS} subject={launch} />
+              <ButtonLink to={`/campaigns/${launch.campaign_id}`}>Open the campaign</ButtonLink>
+            </>
+          }
         >
           <LaunchCard launch={launch} />
           <Reasons launch={launch} />

@@ -84,7 +84,13 @@ const FORMS: Record<Kind, { sends: (keyof Values)[]; fields: ReactNode }> = {
     sends: ["config_id", "outcome", "created_from", "created_to"],
     fields: (
       <>
-        <PickerField name="config_id" label="Configs" choices={recordsOf(CONFIGS)} placeholder="All" multiple />
+        <PickerField
+          name="config_id"
+          label="Configs"
+          choices={recordsOf(CONFIGS)}
+          placeholder="All"
+          multiple
+        />
         <PickerField
           name="outcome"
           label="Outcomes"

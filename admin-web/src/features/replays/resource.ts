@@ -60,19 +60,17 @@ export const KINDS: Record<Kind, { label: string; unit: string; permission: Perm
 export const replayLink = (kind: Kind, launchId: string) =>
   `/replay-jobs?edit=new&job=${kind}&launch=${launchId}`;
 
-export const CANCEL_ACTIONS = Object.entries(KINDS).map(
-  ([kind, { permission }]): Action<Job> => ({
-    label: "Cancel",
-    icon: Square,
-    permission,
-    destructive: true,
-    when: (job) => job.kind === kind && (job.status === "pending" || job.status === "running"),
-    confirm: () => ({
-      title: "Cancel this job?",
-      consequence: "What it has done stays done. A new job with the same choices does the rest.",
-      button: "Cancel the job",
-    }),
-    run: (job) => answer(api.POST("/api/v1/replay-jobs/{id}/cancel", { params: { path: { id: job.id } } })),
-    done: "The job is stopping",
+export const CANCEL_ACTIONS = Object.entries(KINDS).map(([kind, { permission }]): Action<Job> => ({
+  label: "Cancel",
+  icon: Square,
+  permission,
+  destructive: true,
+  when: (job) => job.kind === kind && (job.status === "pending" || job.status === "running"),
+  confirm: () => ({
+    title: "Cancel this job?",
+    consequence: "What it has done stays done. A new job with the same choices does the rest.",
+    button: "Cancel the job",
   }),
-);
+  run: (job) => answer(api.POST("/api/v1/replay-jobs/{id}/cancel", { params: { path: { id: job.id } } })),
+  done: "The job is stopping",
+}));

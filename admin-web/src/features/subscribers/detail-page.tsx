@@ -25,7 +25,12 @@ export default function SubscriberPage() {
           title={SUBSCRIBERS.label(subscriber)}
           parent={parent}
           badge={<StatusBadge status={subscriber.status} />}
-          actions={<><ButtonLink to={`/traces?q=${subscriber.id}`}>Trace</ButtonLink><ActionButtons actions={[ERASE]} subject={subscriber} /></>}
+          actions={
+            <>
+              <ButtonLink to={`/traces?q=${subscriber.id}`}>Trace</ButtonLink>
+              <ActionButtons actions={[ERASE]} subject={subscriber} />
+            </>
+          }
         >
           {subscriber.status === "imported" && (
             <Notice>
@@ -99,21 +104,21 @@ function Timeline({ entries }: { entries: Subscriber["timeline"] }) {
       {!entries.length && <p className="text-muted-foreground">Nothing has been recorded yet.</p>}
       <ol className="grid grid-cols-[auto_1fr] gap-x-4 divide-y sm:grid-cols-[auto_auto_1fr]">
         {entries.map((entry, index) => (
-            <li key={index} className="col-span-full grid grid-cols-subgrid gap-y-0.5 py-1.5">
-              <Time at={entry.at} seconds />
-              <span>
-                <EventBadge kind={entry.kind} />
+          <li key={index} className="col-span-full grid grid-cols-subgrid gap-y-0.5 py-1.5">
+            <Time at={entry.at} seconds />
+            <span>
+              <EventBadge kind={entry.kind} />
+            </span>
+            <p className="truncate max-sm:col-span-2">
+              {entry.campaign_name && (
+                <TextLink to={`/campaigns/${entry.campaign_id}`}>{entry.campaign_name}</TextLink>
+              )}
+              <span className="text-muted-foreground">
+                {[humanize(entry.reason), entry.creative_name].map((part) => part && ` · ${part}`)}
               </span>
-              <p className="truncate max-sm:col-span-2">
-                {entry.campaign_name && (
-                  <TextLink to={`/campaigns/${entry.campaign_id}`}>{entry.campaign_name}</TextLink>
-                )}
-                <span className="text-muted-foreground">
-                  {[humanize(entry.reason), entry.creative_name].map((part) => part && ` · ${part}`)}
-                </span>
-              </p>
-            </li>
-))}
+            </p>
+          </li>
+        ))}
       </ol>
     </Card>
   );
