@@ -16,7 +16,7 @@ from core.currencies.rates import NoRate, load_rates
 from core.dsp.bids import FEED_MACROS
 from core.errors import Invalid
 from core.partners.documents import Path
-from core.partners.endpoints import Auth, Document, Endpoint, Secret
+from core.partners.endpoints import Auth, Document, Endpoint, GivenSecret
 from core.partners.resource import Partners, PartnerStatus
 from core.providers.supply import Floor
 from core.resources.context import Context
@@ -71,7 +71,7 @@ class DspConfigCreate(Input):
         "openrtb", description="OpenRTB 2.5 with Native 1.2, or XML or JSON listings."
     )
     endpoint_config: DspEndpoint
-    secret: Secret = omittable("No answer ever holds it.")
+    secret: GivenSecret = omittable("No answer holds it. Empty keeps the stored one.")
     response_mapping: ListingMapping = Field(default_factory=ListingMapping)
     pricing: Pricing = omittable("What its prices are for. Default: `cpm` for OpenRTB, `cpc` for a feed.")
     currency: Currency = "USD"

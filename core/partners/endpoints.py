@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Annotated, Literal, Self
 from urllib.parse import parse_qsl, quote, unquote_plus, urlencode, urlsplit
 
-from pydantic import AfterValidator, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
 
 from core.delivery.macros import MACRO, fill_macros
 from core.resources.fields import Input, Line
@@ -16,6 +16,7 @@ FieldName = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[
 Secret = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=6, max_length=4000, pattern=r"^[ -~]+$")
 ]
+GivenSecret = Annotated[Secret | None, BeforeValidator(lambda given: given or None)]
 
 _HEADER_NAME = re.compile(r"[A-Za-z0-9_-]+")
 _MANAGED_HEADERS = ("host", "content-length", "transfer-encoding", "connection")

@@ -10,7 +10,7 @@ from sqlmodel import col
 
 from core.creatives.compliance import hold_rules
 from core.errors import Invalid
-from core.partners.endpoints import Secret
+from core.partners.endpoints import GivenSecret
 from core.partners.resource import Partners, PartnerStatus
 from core.providers.mappings import ProviderEndpoint, ProviderType, RequestMapping, ResponseMapping
 from core.providers.supply import Interval, latest_sync, require_allowed_interval
@@ -25,7 +25,9 @@ from models.providers import UNFINISHED, ProviderConfig, ProviderSync
 class ProviderSettings(Input):
     provider_type: ProviderType = Field("json", description="`rss` also reads Atom.")
     endpoint_config: ProviderEndpoint
-    secret: Secret = omittable("The key, token or client secret. No answer ever holds it.")
+    secret: GivenSecret = omittable(
+        "The key or client secret. No answer holds it. Empty keeps the stored one."
+    )
     request_mapping: RequestMapping = Field(default_factory=RequestMapping)
     response_mapping: ResponseMapping = Field(default_factory=ResponseMapping)
     require_body: bool = False

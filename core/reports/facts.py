@@ -112,10 +112,11 @@ FACTS = (
             "permission_denied": "countIf(step = 'denied')",
         },
     ),
+    Facts("dsp_events", _OF_DELIVERY, {"dsp_revenue": "sum(value)"}, "amount > 0"),
     Facts("custom_events", _OF_PROFILE | {"event": "name"}, {"custom_events": "count()"}),
 )
 
-COUNTED = tuple(dict.fromkeys([*(name for facts in FACTS for name in facts.counters), "dsp_revenue"]))
+COUNTED = tuple(dict.fromkeys(name for facts in FACTS for name in facts.counters))
 
 # Stands in for all of FACTS on days that are frozen.
 FROZEN = Facts("frozen_stats", as_named(STORED), summed(COUNTED), has_repeats=False)

@@ -19,6 +19,7 @@ from pushbooster.demo.publisher_page import publisher_page
 from pushbooster.demo.records import Progress
 from pushbooster.demo.samples import SOURCE_BY_KEY
 from pushbooster.demo.schedule import HISTORY_DAYS
+from pushbooster.demo.supply import ensure_supply
 from pushbooster.demo.traffic_source import traffic_source
 from pushbooster.demo.trickle import trickle
 from pushbooster.simulator.browser import Site
@@ -47,6 +48,7 @@ async def run_demo(stack: RunningStack, push_port: int) -> None:
                 group.create_task(keep_posting_back(stores, http, progress))
                 if not progress.first_launch_done:
                     await first_launch(stores, admin, crowd, progress)
+                await ensure_supply(stores, progress)
                 group.create_task(keep_adding_visits(stores, progress))
                 group.create_task(keep_spending(stores, progress))
                 say(f"  {'Sample site':<13} {page_url}")

@@ -15,6 +15,7 @@ from core.stores import Stores
 from models.outgoing import OutgoingRule
 from models.system import SystemSetting
 from pushbooster.demo.records import Progress
+from pushbooster.simulator import partners
 from pushbooster.stack.ports import LOOPBACK, http_url
 
 _KEY = "demo traffic source"
@@ -50,6 +51,9 @@ async def traffic_source(stores: Stores, progress: Progress) -> AsyncIterator[No
 
 async def _answer(request: web.BaseRequest) -> web.Response:
     """Some clicks are refused for good, and now and then it is too busy."""
+    # The address guard lets only this port through, so the providers and DSPs share it.
+    if partner := partners.ROUTES.get(request.path):
+        return await partner(request)
     if Random(request.query.get("click")).random() < 0.06:
         return web.json_response({"error": "This click has expired."}, status=400)
     if Random().random() < 0.1:

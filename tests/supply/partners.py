@@ -109,5 +109,5 @@ def bidding(*bids, delay=0, **fields):
 def listing(price, title="Listed ad"):
     return answering(
         f'<result><listing title="{title}" descr="Cheap &amp; good" bid="{price}" '
-        'url="https://feed.example/go?a=1&amp;b={x}" icon="https://cdn.example/i.png"/></result>'
+        'url="https://feed.example/go?a=1&amp;b={x}"/></result>'
     )

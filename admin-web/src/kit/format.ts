@@ -22,6 +22,7 @@ export const counted = (count: number, noun: string, plural = `${noun}s`) =>
   `${formatCount(count)} ${count === 1 ? noun : plural}`;
 
 const SPELLINGS: Record<string, string> = {
+  dsp: "DSP",
   fcm: "FCM",
   wns: "WNS",
   http: "HTTP",

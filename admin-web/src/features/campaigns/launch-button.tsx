@@ -8,6 +8,8 @@ import { useList } from "@/api/resources";
 import { useCan } from "@/api/session";
 import { AudienceSummary } from "@/features/audiences/summary";
 import { Picture } from "@/features/creatives/picture";
+import { newIdempotencyKey } from "@/features/launches/idempotency";
+import { SendDialog } from "@/features/supply/send-dialog";
 import { useUnsaved } from "@/kit/form/unsaved";
 import { counted } from "@/kit/format";
 import { Loaded, Notice } from "@/kit/states";
@@ -19,12 +21,13 @@ import { CAMPAIGNS, type Campaign } from "./resource";
 export function LaunchButton({ campaign }: { campaign: Campaign }) {
   const [open, setOpen] = useState(false);
   if (!useCan()("launches:operate") || !["draft", "active"].includes(campaign.status)) return null;
+  const [label, Sending] = campaign.type === "custom" ? ["Send", SendDialog] : ["Launch", LaunchDialog];
   return (
     <>
       <Button variant="primary" icon={Rocket} onClick={() => setOpen(true)}>
-        Launch
+        {label}
       </Button>
-      {open && <LaunchDialog campaign={campaign} close={() => setOpen(false)} />}
+      {open && <Sending campaign={campaign} close={() => setOpen(false)} />}
     </>
   );
 }
@@ -39,8 +42,7 @@ function LaunchDialog({ campaign, close }: { campaign: Campaign; close: () => vo
     sort: "-weight",
     limit: 4,
   });
-  // Trying again after a lost answer must not launch twice. `randomUUID` is missing on plain http.
-  const [key] = useState(() => crypto.getRandomValues(new Uint32Array(4)).join("-"));
+  const [key] = useState(newIdempotencyKey);
   const launch = useMutation({
     mutationFn: () =>
       answer(
@@ -116,7 +118,7 @@ function LaunchDialog({ campaign, close }: { campaign: Campaign; close: () => vo
           variant="primary"
           icon={Rocket}
           busy={launch.isPending}
-          disabled={unsaved || !creatives.data?.total}
+          disabled={unsaved || !(creatives.data?.total || campaign.type === "dsp")}
           onClick={() => launch.mutate()}
         >
           Launch now

@@ -5,9 +5,11 @@ import { LiveSize } from "@/features/audiences/size";
 import { PUBLISHERS } from "@/features/publishers/resource";
 import { DELIVERY_METRIC_IDS } from "@/features/reports/metrics";
 import { PerformanceTable } from "@/features/reports/performance-table";
+import { BLANK_SUPPLY, ProviderChoice, TYPE_FILTER, TypeFields } from "@/features/supply/campaign-fields";
 import { Editor } from "@/kit/form/editor";
 import { TextField } from "@/kit/form/fields";
 import { required } from "@/kit/form/form";
+import { humanize } from "@/kit/format";
 import { NewButton } from "@/kit/new-button";
 import { Page } from "@/kit/page";
 import { oneOf, recordsOf } from "@/kit/pickers/choices";
@@ -32,6 +34,7 @@ const COLUMNS = [
   column.link("creative_count", "Creatives", (campaign) => `${CAMPAIGNS.link(campaign)}/creatives`, {
     numeric: true,
   }),
+  column.custom("type", "Type", ({ type }) => humanize(type), { hidden: true }),
   column.text("publisher_name", "Publisher", { hidden: true }),
   column.text("description", "Notes", { hidden: true }),
   column.time("created_at", "Created", { hidden: true }),
@@ -40,6 +43,7 @@ const COLUMNS = [
 
 const FILTERS = [
   { id: "status", label: "Status", choices: oneOf("draft", "active", "paused", "completed", "archived") },
+  TYPE_FILTER,
   { id: "publisher_id", label: "Publisher", choices: recordsOf(PUBLISHERS) },
 ];
 
@@ -78,11 +82,13 @@ export default function CampaignsPage() {
       />
       <Editor
         resource={CAMPAIGNS}
-        blank={{ name: "", filters: EVERYONE }}
+        blank={{ name: "", filters: EVERYONE, ...BLANK_SUPPLY }}
         rules={{ name: required() }}
         afterCreating={CAMPAIGNS.link}
       >
         <TextField name="name" label="Name" />
+        <TypeFields />
+        <ProviderChoice />
         <LiveSize />
         <AudienceFields />
       </Editor>

@@ -6,6 +6,7 @@ import { CreativesTable } from "@/features/creatives/table";
 import { LaunchesTable } from "@/features/launches/table";
 import { PostbacksTab } from "@/features/postback-configs/campaign-tab";
 import { ScheduleTab } from "@/features/schedules/tab";
+import { SupplyTab } from "@/features/supply/tab";
 import { ActionMenu } from "@/kit/actions/action-menu";
 import { Page, Tabs, type Tab } from "@/kit/page";
 import { RecordPage } from "@/kit/record-page";
@@ -26,6 +27,7 @@ const TABS: Tab<{ campaign: Campaign }>[] = [
     title: "Creatives",
     view: ({ campaign }) => <CreativesTable campaignId={campaign.id} />,
   },
+  { path: "supply", title: "Supply", view: SupplyTab },
   { path: "limits", title: "Limits", view: LimitsTab },
   { path: "schedule", title: "Schedule", view: ScheduleTab },
   { path: "launches", title: "Launches", view: ({ campaign }) => <LaunchesTable campaignId={campaign.id} /> },

@@ -20,7 +20,13 @@ import { TrialDialog } from "./trial-dialog";
 
 function SettingsTab({ dsp }: { dsp: Dsp }) {
   return (
-    <RecordForm key={dsp.secret_set_at} resource={DSPS} record={dsp} blank={BLANK_DSP} rules={{ name: required() }}>
+    <RecordForm
+      key={dsp.secret_set_at}
+      resource={DSPS}
+      record={dsp}
+      blank={BLANK_DSP}
+      rules={{ name: required() }}
+    >
       <Card title="Settings" className="max-w-3xl">
         <DspFields hasSecret={!!dsp.secret_set_at} />
       </Card>
@@ -31,7 +37,12 @@ function SettingsTab({ dsp }: { dsp: Dsp }) {
 const TABS: Tab<{ dsp: Dsp }>[] = [
   { path: "", title: "Overview", view: OverviewTab },
   { path: "settings", title: "Settings", view: SettingsTab },
-  { path: "history", title: "History", view: ({ dsp }) => <AuditTable of={dsp.id} />, permission: "audit:read" },
+  {
+    path: "history",
+    title: "History",
+    view: ({ dsp }) => <AuditTable of={dsp.id} />,
+    permission: "audit:read",
+  },
 ];
 
 export default function DspPage() {

@@ -79,7 +79,9 @@ export function DspFields({ hasSecret }: { hasSecret: boolean }) {
         name="endpoint_config.url"
         label="URL"
         macros={isFeed ? MACROS : []}
-        placeholder={isFeed ? "https://feed.example.com/search?ip={ip}&ua={user_agent}" : "https://rtb.example.com/bid"}
+        placeholder={
+          isFeed ? "https://feed.example.com/search?ip={ip}&ua={user_agent}" : "https://rtb.example.com/bid"
+        }
       />
       <AuthFields hasSecret={hasSecret} />
       <FieldGroup title="Prices">
@@ -104,10 +106,20 @@ export function DspFields({ hasSecret }: { hasSecret: boolean }) {
         </FieldRow>
       </FieldGroup>
       <FieldGroup title="When it is asked">
-        <PickerField name="countries" label="Countries" choices={COUNTRIES} multiple placeholder="All countries" />
+        <PickerField
+          name="countries"
+          label="Countries"
+          choices={COUNTRIES}
+          multiple
+          placeholder="All countries"
+        />
         <FieldRow>
           <NumberField name="endpoint_config.timeout_ms" label="Timeout, ms" hint="At most 300." />
-          <NumberField name="max_requests_per_second" label="Requests a second" hint="Per process. 0 is unlimited." />
+          <NumberField
+            name="max_requests_per_second"
+            label="Requests a second"
+            hint="Per process. 0 is unlimited."
+          />
         </FieldRow>
       </FieldGroup>
       {isFeed && (

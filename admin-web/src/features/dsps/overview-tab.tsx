@@ -34,7 +34,9 @@ export function OverviewTab({ dsp }: { dsp: Dsp }) {
   return (
     <>
       {own?.is_resting && (
-        <Notice tone="warn">It keeps failing, so it is left alone and tried again at growing intervals.</Notice>
+        <Notice tone="warn">
+          It keeps failing, so it is left alone and tried again at growing intervals.
+        </Notice>
       )}
       {!dsp.campaign_count && <Notice>No campaign asks it yet. Choose it on a campaign’s Supply tab.</Notice>}
       <Trends metrics={["revenue", "impressions", "clicks", "ctr"]} scope={scope} />
@@ -56,7 +58,12 @@ export function OverviewTab({ dsp }: { dsp: Dsp }) {
             {() => (own ? <Outcomes outcomes={own.outcomes} /> : "It was not asked in this period.")}
           </Loaded>
         </Card>
-        <Ranking title="Revenue" by={["country", "campaign", "source"]} metrics={["revenue", "impressions"]} scope={scope} />
+        <Ranking
+          title="Revenue"
+          by={["country", "campaign", "source"]}
+          metrics={["revenue", "impressions"]}
+          scope={scope}
+        />
       </div>
     </>
   );

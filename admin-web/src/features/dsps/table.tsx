@@ -39,14 +39,18 @@ export function DspsTable({ campaign }: { campaign?: Campaign }) {
     ),
     column.custom("pricing", "Pays", (dsp) => dsp.pricing.toUpperCase()),
     column.custom("protocol", "Protocol", (dsp) => PROTOCOLS[dsp.protocol], { hidden: true }),
-    column.custom("floor", "Floor", (dsp) => <Amount amount={dsp.floor} currency={dsp.currency} />, { hidden: true }),
+    column.custom("floor", "Floor", (dsp) => <Amount amount={dsp.floor} currency={dsp.currency} />, {
+      hidden: true,
+    }),
     column.count("campaign_count", "Campaigns", { hidden: true }),
     figure("Requests", (it) => formatCount(it?.requests)),
     figure("Bids", (it) => formatCount(it?.bids)),
     figure("Wins", (it) => formatCount(it?.wins)),
     figure("Win rate", (it) => formatShare(it?.win_rate), { help: "Wins per bid" }),
     figure("Failed", (it) => formatShare(it && it.failures / it.requests), { help: "Timeouts and errors" }),
-    figure("Latency", (it) => formatLatency(it?.median_ms), { help: "The median of answers that came in time" }),
+    figure("Latency", (it) => formatLatency(it?.median_ms), {
+      help: "The median of answers that came in time",
+    }),
     figure("p95", (it) => formatLatency(it?.p95_ms)),
     figure("Shown", (it) => formatCount(it?.impressions)),
     figure("Clicks", (it) => formatCount(it?.clicks)),
@@ -63,7 +67,9 @@ export function DspsTable({ campaign }: { campaign?: Campaign }) {
         scope={campaign && { id: campaign.dsp_config_ids }}
         filters={[STATUS_FILTER]}
         exportable={false}
-        rowActions={campaign ? [] : [deleteAction(DSPS, "Its past revenue stays in the reports, without its name.")]}
+        rowActions={
+          campaign ? [] : [deleteAction(DSPS, "Its past revenue stays in the reports, without its name.")]
+        }
         bulkActions={campaign ? [] : DSP_STATUS_ACTIONS}
         empty="A DSP bids on each push at the moment it is shown. Add one, then choose it in a campaign of the type DSP."
       />

@@ -18,7 +18,8 @@ const LABELS = { ip: "IP address", country: "Country", language: "Language" };
 export function TrialDialog({ dsp, close }: { dsp: Dsp; close: () => void }) {
   const [body, setBody] = useState({ ip: "203.0.113.7", country: dsp.countries[0] ?? "US", language: "en" });
   const { data, error, isPending, mutate } = useMutation({
-    mutationFn: () => answer(api.POST("/api/v1/dsp-configs/{id}/test", { params: { path: { id: dsp.id } }, body })),
+    mutationFn: () =>
+      answer(api.POST("/api/v1/dsp-configs/{id}/test", { params: { path: { id: dsp.id } }, body })),
   });
   return (
     <Dialog
@@ -32,7 +33,10 @@ export function TrialDialog({ dsp, close }: { dsp: Dsp; close: () => void }) {
           {(Object.keys(LABELS) as (keyof typeof LABELS)[]).map((name) => (
             <label key={name} className="flex min-w-0 flex-col gap-1">
               <span className="font-medium">{LABELS[name]}</span>
-              <Input value={body[name]} onChange={({ target }) => setBody({ ...body, [name]: target.value })} />
+              <Input
+                value={body[name]}
+                onChange={({ target }) => setBody({ ...body, [name]: target.value })}
+              />
             </label>
           ))}
         </div>
@@ -52,12 +56,16 @@ export function TrialDialog({ dsp, close }: { dsp: Dsp; close: () => void }) {
                   key={index}
                   {...bid}
                   badge={
-                    bid.outcome === "won" ? <Badge tone="good">Eligible</Badge> : <Badge tone="warn">{OUTCOMES[bid.outcome][0]}</Badge>
+                    bid.outcome === "won" ? (
+                      <Badge tone="good">Eligible</Badge>
+                    ) : (
+                      <Badge tone="warn">{OUTCOMES[bid.outcome][0]}</Badge>
+                    )
                   }
                 >
                   <p>
-                    <Amount amount={bid.price} currency={`${dsp.currency} ${dsp.pricing.toUpperCase()}`} />, worth{" "}
-                    <Amount amount={bid.expected_cpm} /> per 1,000 impressions
+                    <Amount amount={bid.price} currency={`${dsp.currency} ${dsp.pricing.toUpperCase()}`} />,
+                    worth <Amount amount={bid.expected_cpm} /> per 1,000 impressions
                   </p>
                 </SampleAd>
               ))}

@@ -36,7 +36,11 @@ function SettingsTab({ provider }: { provider: Provider }) {
 
 const TABS: Tab<{ provider: Provider }>[] = [
   { path: "", title: "Settings", view: SettingsTab },
-  { path: "syncs", title: "Syncs", view: ({ provider }) => <SyncsTable scope={{ config_id: [provider.id] }} /> },
+  {
+    path: "syncs",
+    title: "Syncs",
+    view: ({ provider }) => <SyncsTable scope={{ config_id: [provider.id] }} />,
+  },
   {
     path: "history",
     title: "History",
@@ -54,12 +58,20 @@ export default function ProviderPage() {
           parent={parent}
           badge={<StatusBadge status={provider.status} />}
           actions={
-            <ActionMenu label="Provider actions" actions={PROVIDER_STATUS_ACTIONS.map(forOne)} subject={provider} />
+            <ActionMenu
+              label="Provider actions"
+              actions={PROVIDER_STATUS_ACTIONS.map(forOne)}
+              subject={provider}
+            />
           }
         >
-          {provider.last_error && <Notice tone="warn">The last sync did not succeed. {provider.last_error}</Notice>}
+          {provider.last_error && (
+            <Notice tone="warn">The last sync did not succeed. {provider.last_error}</Notice>
+          )}
           {!provider.campaign_count && (
-            <Notice>No campaign uses it yet. Choose it on a campaign’s Supply tab, or as you create one.</Notice>
+            <Notice>
+              No campaign uses it yet. Choose it on a campaign’s Supply tab, or as you create one.
+            </Notice>
           )}
           <Tabs base={PROVIDERS.link(provider)} tabs={TABS} props={{ provider }} />
         </Page>

@@ -18,7 +18,15 @@ export const BLANK_PROVIDER = {
     headers: {},
     body: {},
     limit: null,
-    paging: { kind: "none" as const, parameter: "", first_page: 1, size_parameter: "", size: 100, next: "", total: "" },
+    paging: {
+      kind: "none" as const,
+      parameter: "",
+      first_page: 1,
+      size_parameter: "",
+      size: 100,
+      next: "",
+      total: "",
+    },
   },
   response_mapping: {
     ...UNMAPPED,
@@ -91,7 +99,9 @@ function TypeField() {
 }
 
 function RequestFields() {
-  const [method, kind] = useWatch({ name: ["request_mapping.method", "request_mapping.paging.kind"] }) as string[];
+  const [method, kind] = useWatch({
+    name: ["request_mapping.method", "request_mapping.paging.kind"],
+  }) as string[];
   const paging = (name: string) => `request_mapping.paging.${name}`;
   return (
     <FieldGroup title="Request">
@@ -109,11 +119,17 @@ function RequestFields() {
           <>
             <TextField name={paging("size_parameter")} label="Page size parameter" placeholder="None" />
             <NumberField name={paging("size")} label="Page size" />
-            <TextField name={paging("total")} label="Path to the total" hint="Shows up an incomplete answer." />
+            <TextField
+              name={paging("total")}
+              label="Path to the total"
+              hint="Shows up an incomplete answer."
+            />
           </>
         )}
       </FieldRow>
-      {method === "POST" && <JsonField name="request_mapping.body" label="JSON body" placeholder='{"geo": "DE"}' />}
+      {method === "POST" && (
+        <JsonField name="request_mapping.body" label="JSON body" placeholder='{"geo": "DE"}' />
+      )}
       <PairsField
         name="request_mapping.headers"
         label="Other headers"
@@ -174,11 +190,19 @@ export function ProviderFields({ hasSecret }: { hasSecret: boolean }) {
       </FieldGroup>
       <FieldGroup title="Syncing">
         <FieldRow>
-          <DurationField name="default_sync_interval" label="Sync every" hint="Unless a campaign has its own." />
+          <DurationField
+            name="default_sync_interval"
+            label="Sync every"
+            hint="Unless a campaign has its own."
+          />
           <DurationField name="grace_seconds" label="Retire when missing for" />
           <NumberField name="endpoint_config.requests_per_minute" label="Requests a minute" />
           <NumberField name="endpoint_config.timeout_seconds" label="Seconds to wait for an answer" />
-          <NumberField name="request_mapping.limit" label="Take only the first" placeholder="All, up to 1,000" />
+          <NumberField
+            name="request_mapping.limit"
+            label="Take only the first"
+            placeholder="All, up to 1,000"
+          />
         </FieldRow>
         <FieldRow>
           <CheckboxField name="require_body" label="An item needs a body" />

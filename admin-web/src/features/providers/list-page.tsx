@@ -21,7 +21,9 @@ const COLUMNS = [
   column.text("host", "Host", { hidden: true }),
   column.count("campaign_count", "Campaigns"),
   column.count("creative_count", "Creatives"),
-  column.custom("default_sync_interval", "Every", (provider) => formatDuration(provider.default_sync_interval)),
+  column.custom("default_sync_interval", "Every", (provider) =>
+    formatDuration(provider.default_sync_interval),
+  ),
   column.time("last_success_at", "Last success"),
   column.custom("last_error", "Error", (provider) =>
     provider.last_error ? (
@@ -42,7 +44,9 @@ export default function ProvidersPage() {
         resource={PROVIDERS}
         columns={COLUMNS}
         filters={[STATUS_FILTER]}
-        rowActions={[deleteAction(PROVIDERS, "Only a provider with no campaigns or creatives can be deleted.")]}
+        rowActions={[
+          deleteAction(PROVIDERS, "Only a provider with no campaigns or creatives can be deleted."),
+        ]}
         bulkActions={PROVIDER_STATUS_ACTIONS}
         refreshSeconds={15}
         empty="A provider is an API or a feed that fills campaigns with creatives, and keeps them up to date."

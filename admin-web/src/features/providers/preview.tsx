@@ -20,8 +20,15 @@ export function ProviderPreview({ configId }: { configId?: string }) {
   const [feed, setFeed] = useState("");
   const trial = useMutation({
     mutationFn() {
-      const { provider_type, endpoint_config, secret, request_mapping, response_mapping, require_body, check_images } =
-        form.getValues();
+      const {
+        provider_type,
+        endpoint_config,
+        secret,
+        request_mapping,
+        response_mapping,
+        require_body,
+        check_images,
+      } = form.getValues();
       const asking = { provider_type, endpoint_config, secret, request_mapping, feed, config_id: configId };
       const body = { ...asking, response_mapping, require_body, check_images };
       return answer(api.POST("/api/v1/creative-provider-configs/preview", { body }));

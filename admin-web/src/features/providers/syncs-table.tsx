@@ -61,12 +61,17 @@ const COLUMNS = [
   column.link("campaign_name", "Campaign", (sync) => `/campaigns/${sync.campaign_id}/supply`),
   column.link("config_name", "Provider", (sync) => `/creative-provider-configs/${sync.config_id}`),
   ...COUNTED.map((name) =>
-    column.custom("changes", COUNTS[name], (sync) => (sync.changes.listed ? formatCount(sync.changes[name]) : DASH), {
-      id: name,
-      numeric: true,
-      sortable: false,
-      exports: name === "listed" ? ["changes"] : [],
-    }),
+    column.custom(
+      "changes",
+      COUNTS[name],
+      (sync) => (sync.changes.listed ? formatCount(sync.changes[name]) : DASH),
+      {
+        id: name,
+        numeric: true,
+        sortable: false,
+        exports: name === "listed" ? ["changes"] : [],
+      },
+    ),
   ),
   column.text("error", "Error"),
   column.text("trigger", "Started by", { hidden: true }),
@@ -83,7 +88,9 @@ function SyncPanel({ id, close }: { id: string; close: () => void }) {
               <Facts
                 facts={{
                   Status: <SyncBadge status={sync.status} />,
-                  Campaign: <TextLink to={`/campaigns/${sync.campaign_id}/creatives`}>{sync.campaign_name}</TextLink>,
+                  Campaign: (
+                    <TextLink to={`/campaigns/${sync.campaign_id}/creatives`}>{sync.campaign_name}</TextLink>
+                  ),
                   Provider: sync.config_name,
                   "Started by": sync.trigger === "manual" ? "Request" : "Schedule",
                   Start: <Time at={sync.starts_at} />,

@@ -5,7 +5,7 @@ import { LimitField, ListedLimitsField } from "@/features/caps/fields";
 import { PROVIDERS } from "@/features/subscribers/traits";
 import { valuesFrom } from "@/kit/form/editor";
 import { FieldRow } from "@/kit/form/field";
-import { TextField } from "@/kit/form/fields";
+import { DurationField, TextField } from "@/kit/form/fields";
 import { Form, required } from "@/kit/form/form";
 import { PickerField } from "@/kit/form/list-fields";
 import { Page } from "@/kit/page";
@@ -21,6 +21,7 @@ const EDITED = {
   subscriber_daily_cap: 0,
   subscriber_gap_minutes: 0,
   provider_rate_limits: {},
+  min_sync_interval: 0,
 };
 
 async function save(_: unknown, body: Partial<typeof EDITED>) {
@@ -60,6 +61,11 @@ export default function SettingsPage() {
                     label="Default time zone"
                     choices={TIME_ZONES}
                     hint="Days and times use it until a user chooses another beside a date range."
+                  />
+                  <DurationField
+                    name="min_sync_interval"
+                    label="Least time between provider syncs"
+                    hint="For each campaign, whether a schedule or a user asks."
                   />
                 </Card>
                 <Card title="Sending limits">

@@ -23,12 +23,19 @@ const TYPES = [
   { value: "custom", label: "Custom", hint: "Sent by API call, to the subscribers that the call names." },
 ];
 
+export const TYPE_FILTER = { id: "type", label: "Type", choices: { options: TYPES } };
+
 export function TypeFields() {
   const type = useWatch({ name: "type" }) as string;
   const currency = useReportingCurrency();
   return (
     <>
-      <SelectField name="type" label="Type" options={TYPES} hint={TYPES.find(({ value }) => value === type)?.hint} />
+      <SelectField
+        name="type"
+        label="Type"
+        options={TYPES}
+        hint={TYPES.find(({ value }) => value === type)?.hint}
+      />
       {type === "dsp" && (
         <FieldRow>
           <PickerField name="dsp_config_ids" label="DSPs" choices={recordsOf(DSPS)} multiple />
@@ -47,7 +54,11 @@ function SyncFields({ providerId }: { providerId: string }) {
   const provider = useList(PROVIDERS.name, { id: [providerId] }).data?.items[0];
   return (
     <FieldRow>
-      <DurationField name="creative_sync_interval" label="Sync every" hint="Empty for the provider’s interval." />
+      <DurationField
+        name="creative_sync_interval"
+        label="Sync every"
+        hint="Empty for the provider’s interval."
+      />
       {provider?.endpoint_config.url.includes("{feed}") && (
         <TextField name="creative_provider_feed" label="Feed" hint="Fills {feed} in the provider’s URL." />
       )}

@@ -17,7 +17,11 @@ export const NO_AUTH = {
   client_auth: "client_secret_post",
 } as const;
 
-export const STATUS_FILTER = { id: "status", label: "Status", choices: oneOf("active", "paused", "archived") };
+export const STATUS_FILTER = {
+  id: "status",
+  label: "Status",
+  choices: oneOf("active", "paused", "archived"),
+};
 
 export const partnerStatusActions = <Name extends ResourceName>(resource: Resource<Name>, effect: string) =>
   statusActions(resource, [ACTIVATE, { ...PAUSE, done: `Paused. ${effect}` }, archive(effect)]);
@@ -71,7 +75,11 @@ export function AuthFields({ oauth, hasSecret }: { oauth?: boolean; hasSecret: b
           <TextField name="endpoint_config.auth.token_url" label="Token URL" nullable />
           <FieldRow>
             <TextField name="endpoint_config.auth.scope" label="Scope" />
-            <SelectField name="endpoint_config.auth.client_auth" label="Send the secret" options={CLIENT_AUTH} />
+            <SelectField
+              name="endpoint_config.auth.client_auth"
+              label="Send the secret"
+              options={CLIENT_AUTH}
+            />
           </FieldRow>
         </>
       )}

@@ -22,7 +22,10 @@ export function SupplyTab({ campaign }: { campaign: Campaign }) {
           <Card title="Campaign type">
             <TypeFields />
           </Card>
-          <Card title="Provider" actions={<ActionButtons size="small" actions={[SYNC_NOW]} subject={campaign} />}>
+          <Card
+            title="Provider"
+            actions={<ActionButtons size="small" actions={[SYNC_NOW]} subject={campaign} />}
+          >
             <ProviderChoice />
           </Card>
         </div>
