@@ -7,7 +7,6 @@ from typing import Any, Literal
 
 from pydantic import Field, field_validator
 from sqlalchemy import String
-from sqlmodel import col
 
 from core.audiences.filters import Country
 from core.campaigns.target_urls import check_macros
@@ -127,7 +126,7 @@ class DspConfigs(Partners[DspConfig, DspConfigView]):
     update_input = patch_of(DspConfigCreate)
 
     def computed(self) -> Mapping[str, Expression]:
-        asking = table_of(Campaign).c.dsp_config_ids.has_key(col(DspConfig.id).cast(String))
+        asking = table_of(Campaign).c.dsp_config_ids.has_key(self.table.c.id.cast(String))
         count = count_of(Campaign, asking, Campaign.type == "dsp", Campaign.status != "archived")
         return {**super().computed(), "campaign_count": count}
 

@@ -58,9 +58,8 @@ async def _write_events(stores: Stores, events: Sequence[DspEvent]) -> None:
     for event in events:
         if (key := (event.launch, event.row, event.kind)) not in seen:
             seen.add(key)
-            fresh.append(
-                _Rated(*msgspec.structs.astuple(event), rate_or_zero(rates, event.currency, event.at.date()))
-            )
+            rate = rate_or_zero(rates, event.currency, event.at.date())
+            fresh.append(_Rated(**msgspec.structs.asdict(event), rate=rate))
             offers |= {key[:2]: event.offer} if event.offer else {}
     await insert(stores, "dsp_events", fresh)
     # Stored first and called at once: a crash here loses the calls, and no replay repeats them.

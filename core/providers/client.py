@@ -68,7 +68,7 @@ class ProviderClient:
         self._token = self._token or await self._fetch_token()
         _, bearing, _ = add_bearer_token(self._token, url, signed, None)
         try:
-            return await self._send("The provider", method, url, bearing, content, _MAX_ANSWER_BYTES)
+            return await self._send("The provider", method, url, bearing or {}, content, _MAX_ANSWER_BYTES)
         except ProviderFailed as failure:
             if is_fresh or failure.status != 401:
                 raise

@@ -65,8 +65,10 @@ def merge(
     changes = Changes(pages=catalogue.pages, listed=len(catalogue))
     pairs = []
     for id, item in catalogue.items.items():
-        blank = Creative(campaign_id=campaign_id, name=shortened(id, 200), title="", target_url="")
-        pairs.append((own.get(id), synced(own.get(id, blank), item, rules)))
+        stored = own.get(id) or Creative(
+            campaign_id=campaign_id, name=shortened(id, 200), title="", target_url=""
+        )
+        pairs.append((own.get(id), synced(stored, item, rules)))
     status, error = _verdict(
         catalogue, [after for _, after in pairs], any(_is_on(it, now) for it in creatives)
     )

@@ -1,5 +1,6 @@
 """One sync, from the first request to the stored creatives."""
 
+import asyncio
 from uuid import UUID
 
 from sqlalchemy import delete, update
@@ -80,7 +81,9 @@ async def _store(
     wanted = (col(Creative.sync_status) != "retired") | col(Creative.external_id).in_(catalogue.items)
     locked = provided.where(wanted).order_by(col(Creative.id)).with_for_update(key_share=True)
     creatives = (await session.exec(locked)).all()
-    merged = merge(campaign.id, config, creatives, catalogue, await load_rules(session, campaign.id), now)
+    rules = await load_rules(session, campaign.id)
+    # A thousand items take about a second, which the launches in this worker must not wait for.
+    merged = await asyncio.to_thread(merge, campaign.id, config, creatives, catalogue, rules, now)
     session.add_all(merged.added)
     sync.status, sync.error, sync.finished_at = merged.status, merged.error, now
     sync.changes = merged.changes.model_dump(mode="json")
