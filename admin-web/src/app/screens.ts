@@ -21,6 +21,7 @@ import {
   ScrollText,
   Send,
   Settings,
+  TrendingUp,
   Upload,
   UserCog,
   Users,
@@ -52,6 +53,7 @@ function screen(path: string, permission: Permission, load: Load, entry?: Entry)
 export const SCREENS = [
   screen("/", "reports:read", () => import("@/features/dashboard/page"), { group: "Overview", title: "Cockpit", icon: LayoutDashboard, key: "d" }),
   screen("/reports", "reports:read", () => import("@/features/reports/page"), { group: "Overview", title: "Reports", icon: ChartColumn, key: "r" }),
+  screen("/cohorts", "reports:read", () => import("@/features/cohorts/page"), { group: "Overview", title: "Cohort LTV", icon: TrendingUp, key: "v" }),
   screen("/campaigns", "campaigns:read", () => import("@/features/campaigns/list-page"), { group: "Advertising", title: "Campaigns", icon: Megaphone, key: "c" }),
   screen("/campaigns/:id/:tab?", "campaigns:read", () => import("@/features/campaigns/workspace-page")),
   screen("/creatives", "campaigns:read", () => import("@/features/creatives/list-page"), { group: "Advertising", title: "Creatives", icon: MessageSquareText, key: "e" }),

@@ -13,7 +13,17 @@ const percentWith = (digits: number) =>
 
 export const formatCount = formatter({ maximumFractionDigits: 0 });
 export const formatCompact = formatter({ notation: "compact", maximumSignificantDigits: 3 });
-export const formatMoney = formatter({ minimumFractionDigits: 2, maximumFractionDigits: 2 });
+export const formatMoney = formatter({
+  minimumFractionDigits: 2,
+  maximumFractionDigits: 2,
+  signDisplay: "negative",
+});
+/** For what one click or subscriber is worth, which is often less than a cent. */
+export const formatPrice = formatter({
+  minimumFractionDigits: 4,
+  maximumFractionDigits: 4,
+  signDisplay: "negative",
+});
 /** Both take a fraction: 0.0123 is 1.23% as a rate and 1.2% as a share. */
 export const formatRate = percentWith(2);
 export const formatShare = percentWith(1);

@@ -61,7 +61,7 @@ export default function CampaignsPage() {
       <PerformanceTable
         resource={CAMPAIGNS}
         columns={COLUMNS}
-        metrics={["sent", "success", "impressions", "clicks", "ctr", "conversions", "revenue"]}
+        metrics={["sent", "clicks", "ctr", "conversions", "revenue", "cost", "profit", "roi"]}
         offered={DELIVERY_METRIC_IDS}
         filters={FILTERS}
         rowActions={[

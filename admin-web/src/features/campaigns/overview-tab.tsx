@@ -27,12 +27,13 @@ export function OverviewTab({ campaign }: { campaign: Campaign }) {
               <Trends
                 metrics={[
                   "sent",
-                  "impressions",
                   "clicks",
                   "ctr",
                   "conversions",
                   "revenue",
-                  "pending_revenue",
+                  "cost",
+                  "profit",
+                  "roi",
                 ]}
                 scope={scope}
                 className="xl:col-span-2"
@@ -41,13 +42,13 @@ export function OverviewTab({ campaign }: { campaign: Campaign }) {
               <Ranking
                 title="Creatives"
                 by={["creative"]}
-                metrics={["clicks", "ctr", "revenue"]}
+                metrics={["revenue", "ctr", "profit"]}
                 scope={scope}
               />
               <Ranking
                 title="Subscribers"
                 by={["source", "country", "device"]}
-                metrics={["clicks", "ctr"]}
+                metrics={["revenue", "ctr", "profit"]}
                 scope={scope}
               />
               <AudienceCard campaign={campaign} />

@@ -12,3 +12,6 @@ export const CAMPAIGNS = defineResource({
   detail: (campaign) => campaign.status,
   link: (campaign) => `/campaigns/${campaign.id}`,
 });
+
+export const hasCaps = ({ caps }: Campaign) =>
+  Object.values(caps).some((cap) => (typeof cap === "number" ? cap : Object.values(cap).some(Boolean)));

@@ -1,14 +1,11 @@
 import { Scaling } from "lucide-react";
 import { answer, api } from "@/api/client";
-import type { Campaign } from "@/features/campaigns/resource";
+import { hasCaps, type Campaign } from "@/features/campaigns/resource";
 import type { Action } from "@/kit/actions/action";
 import { NumberField } from "@/kit/form/fields";
 import { FormDialog } from "@/kit/form/form";
 import { toast } from "@/kit/ui/toasts";
 import { useUrlState, withParams } from "@/kit/url-state";
-
-const hasCaps = ({ caps }: Campaign) =>
-  Object.values(caps).some((cap) => (typeof cap === "number" ? cap : Object.values(cap).some(Boolean)));
 
 export const SCALE: Action<Campaign> = {
   label: "Scale caps",

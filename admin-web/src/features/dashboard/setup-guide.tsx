@@ -20,7 +20,7 @@ export function SetupGuide() {
   const can = useCan();
   const [source] = useList("sources", { limit: 1 }).data?.items ?? [];
   const [campaign] = useList("campaigns", { status: ["draft", "active"], limit: 1 }).data?.items ?? [];
-  const subscribed = useReport({}).data?.totals.subscribed;
+  const subscribed = useReport({ metrics: ["subscribed"] }).data?.totals.subscribed;
   const steps: Step[] = [
     {
       title: "Create a source",
@@ -48,7 +48,7 @@ export function SetupGuide() {
     },
     {
       title: "Launch it",
-      text: "Watch it go out. Results fill this dashboard as they come in.",
+      text: "Watch it go out. Results fill the cockpit as they come in.",
       done: false,
       button: "Open the campaign",
       to: campaign?.creative_count ? `/campaigns/${campaign.id}` : undefined,

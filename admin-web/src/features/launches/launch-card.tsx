@@ -27,6 +27,8 @@ const FIGURES: MetricId[] = [
   "closes",
   "conversions",
   "revenue",
+  "cost",
+  "profit",
 ];
 
 export const durationOf = ({ started_at, finished_at }: Launch) =>
@@ -67,7 +69,7 @@ export function LaunchCard({ launch: listed }: { launch: Launch }) {
       <Figures
         launch={launch}
         ids={FIGURES}
-        className="grid grid-cols-4 gap-3 sm:grid-cols-7 xl:grid-cols-14"
+        className="grid grid-cols-4 gap-3 sm:grid-cols-8 2xl:grid-cols-16"
       />
     </section>
   );

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { readQuery } from "@/api/resources";
-import { amountOf, formatMetric, metric, type MetricId } from "@/features/reports/metrics";
+import { amountOf, Figure, formatMetric, metric, type MetricId } from "@/features/reports/metrics";
 import { Meter } from "@/kit/charts/meter";
 import { formatCount } from "@/kit/format";
 import { isUnfinished, refreshSeconds, type Launch, type LaunchDetail } from "./resource";
@@ -69,7 +69,7 @@ export function Figures({
       {ids.map((id) => (
         <div key={id} title={metric(id).help}>
           <dt className="text-muted-foreground text-xs">{metric(id).label}</dt>
-          <dd className="font-semibold tabular-nums">{formatMetric(launch.metrics, id)}</dd>
+          <dd className="font-semibold tabular-nums"><Figure figures={launch.metrics} id={id} /></dd>
         </div>
       ))}
     </dl>

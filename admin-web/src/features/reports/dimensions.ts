@@ -4,7 +4,8 @@ import { countryName, humanize } from "@/kit/format";
 import { formatDay } from "@/kit/time/zone";
 import type { ReportQuery } from "./query";
 
-export type ReportRow = Schemas["ReportRow"];
+/** A row has only the groupings and metrics that were asked for. */
+export type ReportRow = Partial<Schemas["ReportRow"]>;
 export type DimensionId = NonNullable<ReportQuery["group_by"]>[number];
 
 export interface Dimension {
@@ -18,9 +19,11 @@ export interface Dimension {
   link?: (row: ReportRow) => string;
 }
 
-type Key = DimensionId & keyof ReportRow;
+type Key = Exclude<DimensionId & keyof ReportRow, "weekday" | "hour_of_day">;
 
 const weekday = new Intl.DateTimeFormat("en-US", { timeZone: "UTC", weekday: "short" });
+const month = new Intl.DateTimeFormat("en-US", { timeZone: "UTC", month: "long", year: "numeric" });
+const WEEKDAYS = ["", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 
 const plain = (id: Key, label: string, show = (value: string) => value): Dimension => ({
   id,
@@ -43,12 +46,21 @@ const named = (
 export const DIMENSIONS: Dimension[] = [
   plain("day", "Day", (day) => `${weekday.format(new Date(day))}, ${formatDay(day)}`),
   plain("hour", "Hour", (hour) => `${formatDay(hour)}, ${hour.slice(11, 16)}`),
+  plain("week", "Week", (monday) => `Week of ${formatDay(monday)}`),
+  plain("month", "Month", (first) => month.format(new Date(first))),
+  { id: "weekday", label: "Day of the week", key: "weekday", text: (row) => WEEKDAYS[row.weekday ?? 0] ?? "" },
+  {
+    id: "hour_of_day",
+    label: "Hour of the day",
+    key: "hour_of_day",
+    text: (row) => `${String(row.hour_of_day).padStart(2, "0")}:00`,
+  },
   named("campaign", "/campaigns/"),
   named("creative", "/creatives?edit="),
   named("launch", "/launches/"),
   named("source", "/sources/"),
   named("publisher", "/publishers?edit="),
-  named("postback_config", "/postback-configs/"),
+  { ...named("postback_config", "/postback-configs/"), label: "Affiliate network" },
   plain("country", "Country", countryName),
   plain("device", "Device", humanize),
   plain("platform", "Platform", humanize),
@@ -63,4 +75,9 @@ export const DIMENSIONS: Dimension[] = [
 
 export const dimension = (id: string) => DIMENSIONS.find((one) => one.id === id);
 
-export const isTime = ({ id }: Dimension) => id === "day" || id === "hour";
+export const isTime = ({ id }: Dimension) => ["day", "hour", "week", "month"].includes(id);
+
+export const isRecurring = ({ id }: Dimension) => id === "weekday" || id === "hour_of_day";
+
+/** The fields of an export that stand for the grouping. */
+export const fieldsOf = ({ id, key, link }: Dimension) => (link ? [key, `${id}_name`] : [key]);

@@ -3,28 +3,34 @@ import { Fragment } from "react";
 import { Picker } from "@/kit/pickers/picker";
 import { Button } from "@/kit/ui/button";
 import { Segmented } from "@/kit/ui/segmented";
-import { DIMENSIONS, type Dimension } from "./dimensions";
+import { useUrlState } from "@/kit/url-state";
+import { dimension, DIMENSIONS, type Dimension } from "./dimensions";
 
-const MOST_GROUPINGS = 4;
-const COMMON = ["day", "hour", "campaign", "creative", "source", "publisher", "country", "device"];
+const COMMON = ["day", "hour", "campaign", "creative", "source", "subid", "country", "device"];
 
-export const dimensionChoices = (except: Dimension[]) => ({
-  options: DIMENSIONS.filter((one) => !except.includes(one)).map(({ id, label }) => ({ value: id, label })),
+export const dimensionChoices = (except: Dimension[], all = DIMENSIONS) => ({
+  options: all.filter((one) => !except.includes(one)).map(({ id, label }) => ({ value: id, label })),
 });
 
-export function GroupingBar({
-  groups,
-  onChange,
-}: {
-  groups: Dimension[];
-  onChange: (ids: string[]) => void;
-}) {
+/** The groupings that the address asks for, among `all`. */
+export function useGroups(fallback: string, all = DIMENSIONS, most = 4) {
+  const [params, change] = useUrlState();
+  const asked = [...new Set(params.get("group_by")?.split(","))].flatMap((id) => all.find((one) => one.id === id) ?? []);
+  return {
+    groups: asked.length ? asked.slice(0, most) : [dimension(fallback)!],
+    all,
+    most,
+    onChange: (ids: string[]) => change({ group_by: ids.join(","), page: undefined }, true),
+  };
+}
+
+export function GroupingBar({ groups, all, most, onChange }: ReturnType<typeof useGroups>) {
   const ids: string[] = groups.map((group) => group.id);
   const [first = "", ...further] = ids;
   const lead = (id = first) => onChange([id, ...further.filter((other) => other !== id)]);
-  const offered = DIMENSIONS.filter(({ id }) => COMMON.includes(id) || id === first);
+  const offered = all.filter(({ id }) => COMMON.includes(id) || id === first);
   return (
-    <div className="flex flex-wrap items-center gap-1.5">
+    <div className="flex min-w-0 flex-wrap items-center gap-1.5">
       <span className="text-muted-foreground mr-1 text-xs font-medium">Group by</span>
       <Segmented
         label="Group by"
@@ -34,7 +40,7 @@ export function GroupingBar({
       />
       <Picker
         label="Other groupings"
-        choices={dimensionChoices(offered)}
+        choices={dimensionChoices(offered, all)}
         values={[]}
         onChange={([id]) => lead(id)}
         trigger={
@@ -55,10 +61,10 @@ export function GroupingBar({
           </Button>
         </Fragment>
       ))}
-      {groups.length < MOST_GROUPINGS && (
+      {groups.length < most && (
         <Picker
           label="Then by"
-          choices={dimensionChoices(groups)}
+          choices={dimensionChoices(groups, all)}
           values={[]}
           onChange={(added) => onChange([...ids, ...added])}
           trigger={

@@ -1,8 +1,8 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { ChartLine, ListTree } from "lucide-react";
+import { useQuery } from "@tanstack/react-query";
+import { ChartLine, GitCompareArrows } from "lucide-react";
 import { download } from "@/api/client";
+import { BlockButton, useBlocking } from "@/features/blocklists/row-button";
 import { Page } from "@/kit/page";
-import { Picker } from "@/kit/pickers/picker";
 import { usePreferences } from "@/kit/preferences";
 import { Empty } from "@/kit/states";
 import type { Column } from "@/kit/table/columns";
@@ -10,94 +10,99 @@ import { DataTable } from "@/kit/table/data-table";
 import { useTableState } from "@/kit/table/table-state";
 import { useRange } from "@/kit/time/range";
 import { RangePicker } from "@/kit/time/range-picker";
-import { Button, IconButton, TextLink } from "@/kit/ui/button";
+import { Button } from "@/kit/ui/button";
+import { Select } from "@/kit/ui/input";
+import { Segmented } from "@/kit/ui/segmented";
 import { useUrlState } from "@/kit/url-state";
-import { dimension, isTime, type Dimension, type ReportRow } from "./dimensions";
+import { BreakDown } from "./break-down";
+import { Change } from "./change";
+import { isRecurring, isTime, type ReportRow } from "./dimensions";
 import { REPORT_FILTERS } from "./filters";
-import { dimensionChoices, GroupingBar } from "./grouping-bar";
-import { metricColumns, type MetricId } from "./metrics";
-import { reportQuery, within } from "./query";
+import { groupColumn, keepIfGroupedBy, keyOf } from "./group-column";
+import { GroupingBar, useGroups } from "./grouping-bar";
+import { MarksNote } from "./marks-note";
+import { metric, metricColumns, REPORT_METRIC_IDS, withMarks, type Figures, type MetricId } from "./metrics";
+import { compared, reportQuery, within, type Scope } from "./query";
 import { Trends } from "./trends";
+import { VIEWS } from "./views";
 
-const DELIVERY: MetricId[] = [
-  "sent",
-  "success",
-  "fail",
-  "invalid_endpoints",
-  "impressions",
-  "clicks",
-  "ctr",
-  "closes",
-  "conversions",
-  "revenue",
-  "pending_revenue",
+const REVENUE_DATES = [
+  { value: "", label: "Revenue on conversion date" },
+  { value: "click", label: "Revenue on click date" },
 ];
-const AUDIENCE: MetricId[] = ["subscribed", "unsubscribed"];
 
-const groupColumn = ({ id, label, text, link }: Dimension): Column<ReportRow> => ({
-  id,
-  header: label,
-  newestFirst: id === "day" || id === "hour",
-  // The server would order these by id, which looks like no order at all.
-  sortable: link && id !== "launch" ? false : undefined,
-  cell(row) {
-    if (!text(row))
-      return <span className="text-muted-foreground font-normal">No {label.toLowerCase()}</span>;
-    return (
-      <span title={text(row)}>{link ? <TextLink to={link(row)}>{text(row)}</TextLink> : text(row)}</span>
-    );
-  },
-});
+function withChange(column: Column<ReportRow>): Column<ReportRow> {
+  const id = column.id as MetricId;
+  return {
+    ...column,
+    exports: id === "active_subscribers" ? [id] : [id, `previous_${id}`],
+    cell: (row) => (
+      <>
+        {column.cell(row)}
+        <Change id={id} now={row} then={row.previous} />
+      </>
+    ),
+    total: (totals) => (
+      <>
+        {column.total?.(totals)}
+        <Change id={id} now={totals} then={totals.previous as Figures} />
+      </>
+    ),
+  };
+}
 
 export default function ReportsPage() {
   const range = useRange();
   const [params, change] = useUrlState();
   const charted = usePreferences((preferences) => preferences.reportChart);
-  const asked = [...new Set(params.get("group_by")?.split(","))].flatMap((id) => dimension(id) ?? []);
-  const groups = asked.length ? asked : [dimension("day")!];
+  const view = VIEWS.find(({ value }) => value === params.get("view")) ?? VIEWS[0];
+  const comparing = params.has("compare");
+  const byClick = params.get("revenue_date") === "click";
+  const grouping = useGroups(view.groupBy ?? "day");
+  const { groups } = grouping;
   const time = groups.find(isTime);
+  const figures = metricColumns((row: ReportRow) => row, view.columns, REPORT_METRIC_IDS);
   const state = useTableState({
-    id: "reports",
-    columns: [
-      ...groups.map(groupColumn),
-      ...metricColumns((row: ReportRow) => row, [...DELIVERY, ...AUDIENCE]),
-    ],
+    id: `reports ${view.value}`,
+    columns: [...groups.map(groupColumn), ...(comparing ? figures.map(withChange) : figures)],
     fixed: groups.length,
     filters: REPORT_FILTERS,
-    sort: time ? `-${time.id}` : "-sent",
+    sort: time ? `-${time.id}` : (groups.find(isRecurring)?.id ?? `-${view.columns[0]}`),
   });
+  const scope = { ...state.filtering, ...(byClick && { revenue_date: "click" }) } as Scope;
+  const shown = state.visible.slice(groups.length).map(({ id }) => id as MetricId);
   const selection = {
-    ...state.filtering,
+    ...scope,
     ...within(range),
+    ...(comparing && compared(range)),
     sort: state.sort,
     group_by: groups.map(({ id }) => id),
+    metrics: withMarks(shown),
   };
   const query = useQuery({
     ...reportQuery({ ...selection, ...state.paging }),
-    select: ({ rows, ...rest }) => ({ items: rows, ...rest }),
-    // Rows of another grouping would show under the wrong headings.
-    placeholderData: (previous) =>
-      groups.every(({ key }) => key in (previous?.rows[0] ?? {})) ? keepPreviousData(previous) : undefined,
+    select: ({ rows, total, totals, previous_totals }) => ({
+      items: rows,
+      total,
+      totals: { ...totals, previous: previous_totals },
+    }),
+    placeholderData: keepIfGroupedBy(groups),
   });
-  const ofAds = ["campaign_id", "creative_id", "launch_id"].some((name) => name in state.filtering);
-  const rowId = (row: ReportRow) =>
-    JSON.stringify(Object.values(row).filter((value) => typeof value === "string"));
+  const blocking = useBlocking(query.data?.items, scope);
+  const ofAds = ["campaign_id", "creative_id", "launch_id"].some((name) => name in scope);
+  const [lead, ...tiles] = view.tiles;
 
-  function breakDown(row: ReportRow, by?: string) {
-    const filters = groups
-      .filter((group) => !isTime(group))
-      .map(({ key }) => [key, [String(row[key])]] as const);
-    const day = row.day && { range: `${row.day}..${row.day}` };
-    change({ ...Object.fromEntries(filters), ...day, group_by: by, page: undefined }, true);
+  function chooseView(value: string) {
+    const groupBy = VIEWS.find((one) => one.value === value)?.groupBy ?? params.get("group_by") ?? undefined;
+    change({ view: value, group_by: groupBy, columns: undefined, sort: undefined, page: undefined }, true);
   }
-
-  const canBreakDown = (row: ReportRow) => !row.hour && groups.every(({ key }) => row[key] != null);
 
   return (
     <Page
       title="Reports"
       actions={
         <>
+          <Segmented label="Standard reports" options={VIEWS} value={view.value} onChange={chooseView} />
           <Button icon={ChartLine} onClick={() => usePreferences.setState({ reportChart: !charted })}>
             {charted ? "Hide chart" : "Show chart"}
           </Button>
@@ -105,52 +110,46 @@ export default function ReportsPage() {
         </>
       }
     >
-      {charted && (
-        <Trends
-          metrics={[
-            "sent",
-            "success",
-            "impressions",
-            "clicks",
-            "ctr",
-            "conversions",
-            "revenue",
-            ...(ofAds ? [] : AUDIENCE),
-          ]}
-          scope={state.filtering}
-        />
-      )}
-      <GroupingBar
-        groups={groups}
-        onChange={(ids) => change({ group_by: ids.join(","), page: undefined }, true)}
-      />
+      {charted && <Trends metrics={[lead, ...tiles.filter((id) => !(ofAds && metric(id).ofAudience))]} scope={scope} />}
+      <div className="flex flex-wrap items-center justify-between gap-2">
+        <GroupingBar {...grouping} />
+        <div className="flex items-center gap-2">
+          <Select
+            aria-label="Date of revenue"
+            className="w-auto md:min-h-7 md:text-xs"
+            options={REVENUE_DATES}
+            value={byClick ? "click" : ""}
+            onChange={({ target }) => change({ revenue_date: target.value })}
+          />
+          <Button
+            size="small"
+            icon={GitCompareArrows}
+            title="With as many days just before"
+            aria-pressed={comparing}
+            className="aria-pressed:bg-accent aria-pressed:text-link"
+            onClick={() => change({ compare: comparing ? undefined : "before" })}
+          >
+            Compare
+          </Button>
+        </div>
+      </div>
       <DataTable
         label="Report"
         state={state}
         query={query}
-        rowId={rowId}
-        onExport={() => download("reports/export", selection, `report-${range.from}-to-${range.to}.csv`)}
-        rowEnd={(row) =>
-          canBreakDown(row) && (
-            <Picker
-              label="Break down by"
-              align="end"
-              choices={dimensionChoices(groups)}
-              values={[]}
-              onChange={([by]) => breakDown(row, by)}
-              trigger={
-                <IconButton
-                  icon={ListTree}
-                  label={`Break down ${groups.map(({ text }) => text(row)).join(", ")}`}
-                />
-              }
-            />
-          )
+        rowId={keyOf(groups)}
+        onExport={() =>
+          download("reports/export", { ...selection, columns: state.exported }, `report-${range.from}-to-${range.to}.csv`)
         }
-        empty={
-          <Empty title="Nothing happened in this range">Choose a longer range, or launch a campaign.</Empty>
-        }
+        rowEnd={(row) => (
+          <>
+            <BlockButton row={row} blocking={blocking} />
+            <BreakDown row={row} groups={groups} />
+          </>
+        )}
+        empty={<Empty title="Nothing happened in this range">Choose a longer range, or launch a campaign.</Empty>}
       />
+      <MarksNote rows={query.data?.items} />
     </Page>
   );
 }

@@ -9,7 +9,7 @@ export type ReportQuery = NonNullable<paths["/api/v1/reports"]["get"]["parameter
 /** Report filters, such as `{ campaign_id: [id] }`. */
 export type Scope = Partial<Record<keyof ReportQuery, string[]>> & ReportQuery;
 
-const REFRESH_MS = 15_000;
+export const REFRESH_MS = 15_000;
 
 export const reportQuery = (query: ReportQuery) => ({
   queryKey: ["reports", query],
@@ -22,6 +22,18 @@ export const useReport = (query: ReportQuery) =>
   useQuery({ ...reportQuery(query), placeholderData: keepPreviousData });
 
 export const within = ({ from, to, timezone }: Days & { timezone: string }) => ({ from, to, timezone });
+
+const QUARTER_HOUR_MS = 900_000;
+
+/** The end of the quarter hour that is `hours` from now. It changes seldom enough to be part of a query. */
+export const quarterHour = (hours = 0) =>
+  new Date(Math.ceil(Date.now() / QUARTER_HOUR_MS + hours * 4) * QUARTER_HOUR_MS).toISOString();
+
+/** Asks for the period before as well. One that is still running is compared with the same part of it. */
+export const compared = ({ to, today }: Pick<Range, "to" | "today">) => ({
+  compare: true,
+  before: to >= today ? quarterHour() : undefined,
+});
 
 export const reportLink = (range: Pick<Range, "key" | "timezone">, params: UrlChanges) =>
   `/reports${withParams("", { ...params, range: range.key, tz: range.timezone })}`;

@@ -1,11 +1,12 @@
 import { useState } from "react";
+import { BlockButton, useBlocking } from "@/features/blocklists/row-button";
 import { Loaded } from "@/kit/states";
 import { useRange } from "@/kit/time/range";
 import { TextLink } from "@/kit/ui/button";
 import { Card } from "@/kit/ui/card";
 import { Segmented } from "@/kit/ui/segmented";
 import { dimension, type DimensionId } from "./dimensions";
-import { amountOf, formatMetric, metric, type MetricId } from "./metrics";
+import { amountOf, Figure, metric, withMarks, type MetricId } from "./metrics";
 import { reportLink, useReport, within, type Scope } from "./query";
 
 const ROWS = 6;
@@ -27,7 +28,9 @@ export function Ranking({ title, by, metrics, scope, range: givenRange }: Rankin
   const [chosen, choose] = useState(by[0]);
   const [lead] = metrics;
   const sort = `-${lead}`;
-  const report = useReport({ ...scope, ...within(range), group_by: [chosen], sort, limit: ROWS });
+  const asked = { group_by: [chosen], metrics: withMarks(metrics), sort, limit: ROWS };
+  const report = useReport({ ...scope, ...within(range), ...asked });
+  const blocking = useBlocking(report.data?.rows, scope);
   const { label, key, text, link } = dimension(chosen)!;
   const options = by.map((value) => ({ value, label: dimension(value)!.label }));
   return (
@@ -55,6 +58,7 @@ export function Ranking({ title, by, metrics, scope, range: givenRange }: Rankin
                       {metric(id).label}
                     </th>
                   ))}
+                  {blocking.offered && <td />}
                 </tr>
               </thead>
               <tbody>
@@ -64,7 +68,7 @@ export function Ranking({ title, by, metrics, scope, range: givenRange }: Rankin
                       <div
                         className="bg-accent absolute inset-y-0.5 left-0 rounded"
                         style={{
-                          width: `${(100 * (amountOf(row, lead) ?? 0)) / (amountOf(rows[0], lead) || 1)}%`,
+                          width: `${(100 * Math.max(0, amountOf(row, lead) ?? 0)) / (amountOf(rows[0], lead) || 1)}%`,
                         }}
                       />
                       <p title={text(row)} className="relative truncate px-2">
@@ -77,9 +81,14 @@ export function Ranking({ title, by, metrics, scope, range: givenRange }: Rankin
                     </td>
                     {metrics.map((id) => (
                       <td key={id} className="pl-3">
-                        {formatMetric(row, id)}
+                        <Figure figures={row} id={id} />
                       </td>
                     ))}
+                    {blocking.offered && (
+                      <td className="pl-1">
+                        <BlockButton row={row} blocking={blocking} />
+                      </td>
+                    )}
                   </tr>
                 ))}
               </tbody>

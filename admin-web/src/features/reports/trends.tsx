@@ -1,29 +1,25 @@
-import { ArrowDownRight, ArrowUpRight } from "lucide-react";
 import { lazy, Suspense, useState } from "react";
 import { useReportingCurrency } from "@/features/currencies/money";
-import { DASH, formatCompact, formatMoney, formatShare } from "@/kit/format";
+import { formatCompact, formatMoney } from "@/kit/format";
 import { DIMMED_WHILE_BUSY, Failure, Skeleton } from "@/kit/states";
 import { before, lengthOf, useRange } from "@/kit/time/range";
 import { SURFACE } from "@/kit/ui/card";
 import { cn } from "@/kit/ui/cn";
 import { Segmented } from "@/kit/ui/segmented";
 import { useUrlState } from "@/kit/url-state";
-import { amountOf, formatMetric, metric, type MetricId, type Metrics } from "./metrics";
-import { useReport, within, type Scope } from "./query";
+import { Change } from "./change";
+import { Figure, metric, withMarks, type MetricId } from "./metrics";
+import { quarterHour, useReport, within, type Scope } from "./query";
 import { seriesOf, type Step } from "./trend-points";
 
 const TimeChart = lazy(() => import("@/kit/charts/time-chart"));
 
-const QUARTER_HOUR_MS = 900_000;
 const MOST_DAYS_BY_HOUR = 31;
 const MOST_ROWS = 10_000;
 const STEPS = [
   { value: "hour", label: "Hourly" },
   { value: "day", label: "Daily" },
 ] as const;
-
-const daysAgo = (days: number) =>
-  new Date(Math.round(Date.now() / QUARTER_HOUR_MS - days * 96) * QUARTER_HOUR_MS).toISOString();
 
 interface TrendsProps {
   metrics: [MetricId, ...MetricId[]];
@@ -43,10 +39,10 @@ export function Trends({ metrics, scope, className }: TrendsProps) {
   const earlierDays = before(range);
   const unfinished = range.to >= range.today;
 
-  const query = { ...scope, ...within(range), group_by: [step], limit: MOST_ROWS };
+  const query = { ...scope, ...within(range), group_by: [step], metrics: withMarks(metrics), limit: MOST_ROWS };
   const current = useReport(query);
   // A period that is still running is compared with the same part of the one before.
-  const earlier = useReport({ ...query, ...earlierDays, before: unfinished ? daysAgo(length) : undefined });
+  const earlier = useReport({ ...query, ...earlierDays, before: unfinished ? quarterHour(-24 * length) : undefined });
 
   const { label, format, ratio } = metric(charted);
   const past = seriesOf(earlier.data?.rows ?? [], charted, earlierDays, step, range.timezone);
@@ -86,7 +82,7 @@ export function Trends({ metrics, scope, className }: TrendsProps) {
               {metric(id).label}
             </span>
             <span className="block text-lg/7 font-semibold tracking-tight tabular-nums md:text-xl/8">
-              {formatMetric(current.data?.totals, id)}
+              <Figure figures={current.data?.totals} id={id} />
               {metric(id).format === formatMoney && (
                 <small className="text-muted-foreground ml-1 inline-block text-xs font-normal">
                   {currency}
@@ -136,27 +132,5 @@ export function Trends({ metrics, scope, className }: TrendsProps) {
         </div>
       </div>
     </section>
-  );
-}
-
-function Change({ id, now, then }: { id: MetricId; now?: Metrics; then?: Metrics }) {
-  const [amount, earlier] = [amountOf(now, id), amountOf(then, id)];
-  if (amount === null || !earlier) return <span className="text-muted-foreground block text-xs">{DASH}</span>;
-  const change = (amount - earlier) / Math.abs(earlier);
-  if (!change) return <span className="text-muted-foreground block text-xs">No change</span>;
-  const Arrow = change > 0 ? ArrowUpRight : ArrowDownRight;
-  const better = change > 0 !== !!metric(id).lowerIsBetter;
-  return (
-    <span
-      title={`Before: ${formatMetric(then, id)}`}
-      className={cn(
-        "flex items-center gap-0.5 text-xs font-medium tabular-nums",
-        better ? "text-good" : "text-bad",
-      )}
-    >
-      <Arrow className="size-3.5" />
-      <span className="sr-only">{change > 0 ? "up" : "down"}</span>
-      {Math.abs(change) < 10 ? formatShare(Math.abs(change)) : "Over 999%"}
-    </span>
   );
 }

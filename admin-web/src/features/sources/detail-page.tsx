@@ -1,4 +1,6 @@
 import { AuditTable } from "@/features/audit/audit-table";
+import { BlocklistTab } from "@/features/blocklists/tab";
+import { LtvTab } from "@/features/cohorts/source-tab";
 import { ActionMenu } from "@/kit/actions/action-menu";
 import { Page, Tabs, type Tab } from "@/kit/page";
 import { RecordPage } from "@/kit/record-page";
@@ -15,6 +17,8 @@ import { SettingsTab } from "./settings-tab";
 const TABS: Tab<{ source: Source }>[] = [
   { path: "", title: "Overview", view: OverviewTab },
   { path: "opt-in", title: "Opt-in", view: OptInTab },
+  { path: "ltv", title: "LTV", view: LtvTab, permission: "reports:read" },
+  { path: "blocklist", title: "Blocklist", view: BlocklistTab },
   { path: "install", title: "Install", view: InstallTab },
   { path: "prompt", title: "Prompt", view: PromptTab },
   { path: "settings", title: "Settings", view: SettingsTab },

@@ -18,7 +18,7 @@ const COLUMNS = [
   column.link("name", "Source", SOURCES.link),
   column.status(),
   column.text("publisher_name", "Publisher"),
-  column.text("domain_allowlist", "Domains", { sortable: false }),
+  column.text("domain_allowlist", "Domains", { sortable: false, hidden: true }),
   column.text("channel", "Channel", { hidden: true }),
   column.text("vapid_key_name", "VAPID key", { hidden: true }),
   column.time("created_at", "Created", { hidden: true }),
@@ -57,7 +57,7 @@ export default function SourcesPage() {
       <PerformanceTable
         resource={SOURCES}
         columns={COLUMNS}
-        metrics={["sent", "clicks", "ctr", "revenue", "opt_in_rate", "subscribed", "unsubscribed"]}
+        metrics={["ctr", "revenue", "cost", "profit", "roi", "subscribed", "profit_per_subscriber", "opt_in_rate"]}
         filters={FILTERS}
         rowActions={ROW_ACTIONS}
         bulkActions={SOURCE_STATUS_ACTIONS}

@@ -26,7 +26,7 @@ export function OverviewTab({ source }: { source: Source }) {
   return (
     <div className="grid grid-cols-1 gap-3 xl:grid-cols-3">
       <Trends
-        metrics={["subscribed", "unsubscribed", "sent", "impressions", "clicks", "ctr", "revenue"]}
+        metrics={["subscribed", "unsubscribed", "clicks", "revenue", "cost", "profit", "roi", "profit_per_subscriber"]}
         scope={scope}
         className="xl:col-span-2"
       />
@@ -34,10 +34,10 @@ export function OverviewTab({ source }: { source: Source }) {
       <Ranking
         title="Subscriptions"
         by={["country", "subid", "device"]}
-        metrics={["subscribed", "ctr"]}
+        metrics={["subscribed", "profit", "roi"]}
         scope={scope}
       />
-      <Ranking title="Campaigns" by={["campaign"]} metrics={["clicks", "ctr"]} scope={scope} />
+      <Ranking title="Campaigns" by={["campaign"]} metrics={["revenue", "ctr", "profit"]} scope={scope} />
       <Card title="Details">
         <Facts
           facts={{

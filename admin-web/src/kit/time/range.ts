@@ -25,6 +25,7 @@ export const PRESETS = [
   { key: "7d", label: "Last 7 days", days: last(7) },
   { key: "14d", label: "Last 14 days", days: last(14) },
   { key: "30d", label: "Last 30 days", days: last(30) },
+  { key: "60d", label: "Last 60 days", days: last(60) },
   { key: "90d", label: "Last 90 days", days: last(90) },
   { key: "month", label: "This month", days: monthOf },
   {

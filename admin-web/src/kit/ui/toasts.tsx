@@ -1,11 +1,12 @@
 import { CircleAlert, CircleCheck, X } from "lucide-react";
 import { create } from "zustand";
 import { messageOf } from "@/api/errors";
-import { IconButton } from "./button";
+import { Button, IconButton } from "./button";
 
 interface Toast {
   message: string;
   failed: boolean;
+  undo?: () => void;
 }
 
 const useToast = create<{ shown?: Toast }>(() => ({}));
@@ -16,7 +17,11 @@ function show(shown: Toast, seconds: number) {
 }
 
 export const toast = (message: string) => show({ message, failed: false }, 3);
+export const toastWithUndo = (message: string, undo: () => void) =>
+  show({ message, failed: false, undo }, 20);
 export const toastError = (error: unknown) => show({ message: messageOf(error), failed: true }, 12);
+
+const dismiss = () => useToast.setState({}, true);
 
 export function Toasts() {
   const { shown } = useToast();
@@ -29,7 +34,18 @@ export function Toasts() {
         <div className="bg-card pointer-events-auto flex max-w-xl items-center gap-2 rounded-lg border py-1.5 pr-1.5 pl-3 shadow-lg">
           {shown.failed ? <CircleAlert className="text-bad" /> : <CircleCheck className="text-good" />}
           <span className="wrap-anywhere">{shown.message}</span>
-          <IconButton label="Dismiss" icon={X} onClick={() => useToast.setState({}, true)} />
+          {shown.undo && (
+            <Button
+              size="small"
+              onClick={() => {
+                dismiss();
+                shown.undo?.();
+              }}
+            >
+              Undo
+            </Button>
+          )}
+          <IconButton label="Dismiss" icon={X} onClick={dismiss} />
         </div>
       )}
     </div>
