@@ -1,0 +1,9 @@
+import pytest
+
+from tests.cockpit.ledger import Ledger
+from tests.web.conftest import console, new_console  # noqa: F401
+
+
+@pytest.fixture
+async def ledger(stores, new_scene):
+    return await Ledger.create(stores, await new_scene(), await new_scene())
