@@ -29,7 +29,7 @@ class MissingCost(View):
 
 
 async def find_missing_costs(stores: Stores, session: AsyncSession, days: Days) -> list[MissingCost]:
-    """Days with new subscribers and no cost, of sources that had a cost shortly before. A stated 0 is a cost."""
+    """Days with new subscribers and no cost, of sources that had one shortly before. A stated 0 counts."""
     stated = await imported_days(session, days.first_day - _BOUGHT_FOR, days.last_day)
     if not stated or days.last_day < days.first_day:
         return []

@@ -39,7 +39,7 @@ class Standings(View):
 
 
 async def read_standings(stores: Stores, session: AsyncSession, query: StandingsQuery) -> Standings:
-    """Leaves out the rows that stand for no source, placement and so on, since nothing can be done to them."""
+    """Leaves out the rows that stand for no source, placement and so on: nothing can be done to them."""
     subject: Dimension = query.placement if query.by == "placement" else query.by
     period = query.model_dump(include=set(Period.model_fields), exclude_none=True)
     group_by = ["source", subject] if query.by == "placement" else [subject]

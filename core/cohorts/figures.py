@@ -91,7 +91,9 @@ def describe_day(point: Point) -> CohortDay:
     return CohortDay(day=point.day, running=point.running, **_worth(point.sums))
 
 
-def summarise(by_age: Mapping[int, Sums], by_maturity: Mapping[int, Sums], days: Sequence[int]) -> dict[str, Any]:
+def summarise(
+    by_age: Mapping[int, Sums], by_maturity: Mapping[int, Sums], days: Sequence[int]
+) -> dict[str, Any]:
     """The fields of `CohortTotals`."""
     points, whole = list(follow(by_age, by_maturity)), Sums()
     for sums in by_maturity.values():

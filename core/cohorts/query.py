@@ -7,7 +7,7 @@ from uuid import UUID
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
 
 from core.cohorts.figures import LAST_DAY, CohortDay, CohortTotals, Worth
-from core.reports.query import Day, _groupings
+from core.reports.query import Day, groupings_of
 from core.reports.vocabulary import GROUPINGS
 from core.resources.fields import Input, Line, TimeZone, View, omittable
 from core.resources.listing import any_of
@@ -43,10 +43,12 @@ class CohortFilters(Input):
 class CohortSelection(CohortFilters):
     model_config = ConfigDict(validate_by_name=True)
 
-    first_day: Day | None = Field(None, alias="from", description="The first subscription date. Default: all.")
+    first_day: Day | None = Field(
+        None, alias="from", description="The first subscription date. Default: all."
+    )
     last_day: Day | None = Field(None, alias="to", description="The last subscription date. Default: today.")
     timezone: TimeZone = omittable("Of the dates. Default: the system setting.")
-    group_by: Annotated[list[CohortDimension], BeforeValidator(_groupings)] = Field(
+    group_by: Annotated[list[CohortDimension], BeforeValidator(groupings_of)] = Field(
         [], max_length=3, description="`day`, `week` and `month` are those of the subscription."
     )
     days: list[Annotated[int, Field(ge=0, le=LAST_DAY)]] = Field(
@@ -58,7 +60,11 @@ class CohortSelection(CohortFilters):
     def _consistent(self) -> Self:
         if self.first_day and self.last_day and self.last_day < self.first_day:
             raise ValueError("`to` is earlier than `from`.")
-        if self.sort and self.sort.removeprefix("-") not in (*self.group_by, *Worth.model_fields, *self.by_day):
+        if self.sort and self.sort.removeprefix("-") not in (
+            *self.group_by,
+            *Worth.model_fields,
+            *self.by_day,
+        ):
             raise ValueError("`sort` must be a figure or one of the groupings.")
         return self
 

@@ -58,7 +58,9 @@ async def _describe(
         rows.append(dict(zip(keys, own, strict=True)) | figures)
         if number % _ROWS_AT_A_STRETCH == 0:
             await asyncio.sleep(0)
-    await add_names(session, rows, **{name: model for name in selection.group_by if (model := GROUPINGS[name].model)})
+    await add_names(
+        session, rows, **{name: model for name in selection.group_by if (model := GROUPINGS[name].model)}
+    )
     return rows
 
 
@@ -69,4 +71,6 @@ def _by_day(arrays: Sequence[Sequence[Any]]) -> dict[int, Sums]:
 def _flattened(row: dict[str, Any], days: Sequence[int]) -> dict[str, Any]:
     for day, reached in zip(days, row.pop("days"), strict=True):
         row.update({f"{name}_day_{day}": reached and getattr(reached, name) for name in BY_DAY})
-    return {name: Decimal(plain(value)) if isinstance(value, Decimal) else value for name, value in row.items()}
+    return {
+        name: Decimal(plain(value)) if isinstance(value, Decimal) else value for name, value in row.items()
+    }

@@ -88,7 +88,13 @@ class _Reading:
 
 
 async def cohort_statement(
-    stores: Stores, session: AsyncSession, selection: CohortSelection, now: datetime, *, totals: bool = False, counted: bool = False
+    stores: Stores,
+    session: AsyncSession,
+    selection: CohortSelection,
+    now: datetime,
+    *,
+    totals: bool = False,
+    counted: bool = False,
 ) -> Statement:
     """Its columns are a row's keys, then its `Sums` by age and by maturity, each as arrays led by the days.
 
@@ -137,7 +143,9 @@ async def _particulars(stores: Stores, subscribed: Span) -> tuple[str, frozenset
     if not imported:
         return "true", priced
     # Not by id, which changes when a subscription moves. Its source and its second stay.
-    like_one = f"(profile.source_id, profile.subscribed_at) IN (SELECT source_id, toUInt32(subscribed_at) {imports})"
+    like_one = (
+        f"(profile.source_id, profile.subscribed_at) IN (SELECT source_id, toUInt32(subscribed_at) {imports})"
+    )
     own = f"SELECT subscriber_id FROM subscriber_events WHERE kind = 'subscribed' AND {in_sql('at', [subscribed])}"
     return f"(NOT {like_one} OR subscriber_id IN ({own} AND {like_one}))", priced
 
@@ -157,7 +165,10 @@ def _key(name: str) -> str:
 def _order(selection: CohortSelection) -> list[str]:
     name, way = selection.sort.removeprefix("-"), " DESC" if selection.sort.startswith("-") else ""
     if not name:
-        return [*(it for it in selection.group_by if not GROUPINGS[it].dimension), "sum(sum_subscribers) DESC"]
+        return [
+            *(it for it in selection.group_by if not GROUPINGS[it].dimension),
+            "sum(sum_subscribers) DESC",
+        ]
     if name in selection.group_by:
         return [GROUPINGS[name].key + way]
     figure, _, day = name.partition("_day_")
@@ -173,4 +184,8 @@ def _figure(name: str, sum_of: str) -> str:
         amount = _PER_SUBSCRIBER[name].format(**{it: sum_of.format(it) for it in Sums._fields})
         return f"toFloat64({amount}) / nullIf({sum_of.format('subscribers')}, 0)"
     # Revenue is one sum here, where a report has the networks' and the bidders'.
-    return metric_sql(name, sum_of).replace(sum_of.format("payout"), sum_of.format("revenue")).replace(sum_of.format("dsp_revenue"), "0")
+    return (
+        metric_sql(name, sum_of)
+        .replace(sum_of.format("payout"), sum_of.format("revenue"))
+        .replace(sum_of.format("dsp_revenue"), "0")
+    )

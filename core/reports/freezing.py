@@ -4,6 +4,7 @@ from datetime import date, timedelta
 
 from sqlmodel.ext.asyncio.session import AsyncSession
 
+from core.cohorts.activity import keep_activity
 from core.reports.counting import moments_with_facts, store_sums, sums
 from core.reports.coverage import frozen_before, read_coverage
 from core.reports.facts import FROZEN, OF_SOURCE, STORED
@@ -59,6 +60,7 @@ async def _freeze_day(stores: Stores, session: AsyncSession, start: int) -> None
     async with swapping(stores, FROZEN.table, partitions_of([day_of(start)])) as staging:
         readings = coverage.facts([(start, start + DAY)])
         await store_sums(stores, staging, (sums(it, _EVERYTHING, QUARTER, earnings=False) for it in readings))
+    await keep_activity(stores, start)
     await _advance(stores, session, day_of(start) + timedelta(days=1))
     # The summaries may have taken in a fact that came after the copy.
     await mark_buckets(await session.connection(), range(start, start + DAY, QUARTER))

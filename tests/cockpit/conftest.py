@@ -5,5 +5,6 @@ from tests.web.conftest import console, new_console  # noqa: F401
 
 
 @pytest.fixture
-async def ledger(stores, new_scene):
-    return await Ledger.create(stores, await new_scene(), await new_scene())
+async def ledger(stores, new_scene, request):
+    """A test may give its year as the parameter."""
+    return await Ledger.create(stores, await new_scene(), await new_scene(), getattr(request, "param", None))

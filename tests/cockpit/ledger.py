@@ -22,12 +22,14 @@ from tests.reports.world import World
 
 class Ledger:
     @classmethod
-    async def create(cls, stores, good, poor):
+    async def create(cls, stores, good, poor, year=None):
         ledger = cls()
         ledger.good, ledger.poor = World(stores, good), World(stores, poor)
         # The cockpit sums up the whole system, so the ledger needs a year in which nothing else happened.
-        months = (await good.get("/reports", group_by="month", metrics="subscribed,sent,cost,revenue"))["rows"]
-        ledger.year = min(set(range(2005, 2020)) - {int(row["month"][:4]) for row in months})
+        months = (await good.get("/reports", group_by="month", metrics="subscribed,sent,cost,revenue"))[
+            "rows"
+        ]
+        ledger.year = year or min(set(range(2005, 2020)) - {int(row["month"][:4]) for row in months})
         ledger.winner = await good.campaign(status="active", caps={"daily": 1001, "countries": {"DE": 7}})
         ledger.loser = await poor.campaign({"title": "Dud"}, status="active")
         await ledger._fill()
@@ -49,7 +51,9 @@ class Ledger:
 
     def change(self, world, day, person, kind):
         at = self.at(day)
-        world._add("subscriber_events", at, SubscriberEvent(str(uuid4()), kind, datetime.fromisoformat(at), person))
+        world._add(
+            "subscriber_events", at, SubscriberEvent(str(uuid4()), kind, datetime.fromisoformat(at), person)
+        )
 
     async def _fill(self):
         good, poor = self.good, self.poor
@@ -73,8 +77,12 @@ class Ledger:
         poor.convert(self.at(10), indian, dud, "1.50")
 
         spend = ((4, "a1", "3.00"), (4, "a2", "5.00"), (9, "a1", "2.50"), (10, "a1", "1.25"))
-        await good.spend("UTC", *({"day": self.day(n), "subid": subid, "amount": amount} for n, subid, amount in spend))
-        await poor.spend("UTC", {"day": self.day(8), "amount": "1.00"}, {"day": self.day(9), "amount": "8.00"})
+        await good.spend(
+            "UTC", *({"day": self.day(n), "subid": subid, "amount": amount} for n, subid, amount in spend)
+        )
+        await poor.spend(
+            "UTC", {"day": self.day(8), "amount": "1.00"}, {"day": self.day(9), "amount": "8.00"}
+        )
         await good.pay("revenue_share", "10", self.day(1))
         await good.store()
         await poor.settle()

@@ -11,7 +11,9 @@ from core.resources.context import Context
 async def test_a_list_changes_once_for_each_value_and_belongs_to_one_source(new_scene):
     scene, other = await new_scene(), await new_scene()
     path = f"/sources/{scene.source['id']}"
-    racing = await asyncio.gather(*(scene.post(f"{path}/block", values=["z1", " z2 ", "z1"], reason="Losing") for _ in range(3)))
+    racing = await asyncio.gather(
+        *(scene.post(f"{path}/block", values=["z1", " z2 ", "z1"], reason="Losing") for _ in range(3))
+    )
     assert sorted(answer["changed"] for answer in racing) == [[], [], ["z1", "z2"]]
     await scene.post(f"{path}/block", values=["z1"], dimension="token2")
     await other.post(f"/sources/{other.source['id']}/block", values=["z1"])
@@ -28,7 +30,12 @@ async def test_a_list_changes_once_for_each_value_and_belongs_to_one_source(new_
 
 async def test_bad_lists_are_refused_whole(scene, stores, monkeypatch):
     path = f"/sources/{scene.source['id']}"
-    for body in ({"values": []}, {"values": ["a", ""]}, {"values": ["a\nb"]}, {"values": ["a"], "dimension": "country"}):
+    for body in (
+        {"values": []},
+        {"values": ["a", ""]},
+        {"values": ["a\nb"]},
+        {"values": ["a"], "dimension": "country"},
+    ):
         assert (await scene.admin.post(f"{path}/block", json=body)).status_code == 422, body
     assert (await scene.admin.post(f"/sources/{uuid4()}/block", json={"values": ["a"]})).status_code == 404
     assert await scene.get(f"{path}/blocklist") == {"values": {}}

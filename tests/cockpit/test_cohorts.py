@@ -20,7 +20,12 @@ def cohorts(ledger, stores, monkeypatch):
     monkeypatch.setattr(running, "utc_now", lambda: datetime.fromisoformat(ledger.at(10, "12:00")))
 
     async def read(**asked):
-        query = {"from": ledger.day(1), "timezone": "UTC", "source_id": [ledger.good.scene.source["id"]], **asked}
+        query = {
+            "from": ledger.day(1),
+            "timezone": "UTC",
+            "source_id": [ledger.good.scene.source["id"]],
+            **asked,
+        }
         async with stores.session() as session:
             answer = await running.run_cohorts(stores, session, CohortQuery.model_validate(query))
         return answer.model_dump(mode="json")
@@ -39,7 +44,11 @@ async def test_days_count_the_dates_that_have_finished_them_and_are_blank_beyond
         ledger.day(9): ["0.00", "6.00", None, None, None],
         ledger.day(10): ["0.00", None, None, None, None],
     }
-    assert [by_day(row, "running")[:2] for row in answer["rows"]] == [[False, False], [False, True], [True, None]]
+    assert [by_day(row, "running")[:2] for row in answer["rows"]] == [
+        [False, False],
+        [False, True],
+        [True, None],
+    ]
     assert [row["payback_day"] for row in answer["rows"]] == [5, 1, None]
     totals = answer["totals"]
     assert by_day(totals, "subscribers") == [6, 4, 4, 4, None]
@@ -56,7 +65,10 @@ async def test_days_count_the_dates_that_have_finished_them_and_are_blank_beyond
         answer = await cohorts(group_by=group_by)
         assert answer["totals"]["roi"] == pytest.approx(report["roi"])
         for name in names:
-            assert sum(Decimal(row[name]) for row in answer["rows"]) == Decimal(report[name]), (group_by, name)
+            assert sum(Decimal(row[name]) for row in answer["rows"]) == Decimal(report[name]), (
+                group_by,
+                name,
+            )
 
     async def order(sort):
         return [int(row["day"][-2:]) for row in (await cohorts(group_by="day", sort=sort))["rows"]]
@@ -73,7 +85,10 @@ async def test_days_count_the_dates_that_have_finished_them_and_are_blank_beyond
 
     # At 08:00 UTC it is still the day before in Honolulu, and at 09:00 too.
     island = await cohorts(group_by="day", timezone="Pacific/Honolulu", days=[0, 1])
-    assert (island["rows"][0]["day"], by_day(island["rows"][0], "revenue")) == (ledger.day(3), ["2.00", "6.10"])
+    assert (island["rows"][0]["day"], by_day(island["rows"][0], "revenue")) == (
+        ledger.day(3),
+        ["2.00", "6.10"],
+    )
 
 
 async def test_reversals_and_returns_count_and_imported_subscribers_do_not(ledger, cohorts, stores):
@@ -85,7 +100,11 @@ async def test_reversals_and_returns_count_and_imported_subscribers_do_not(ledge
     good.convert(ledger.at(6), imported, sale, "900.00")
     ledger.change(good, 6, imported, "invalidated")
     row = f"('{uuid4()}', '{imported.source_id}', 'unsubscribed', {since}, 'a file')"
-    await execute(stores, f"INSERT INTO subscribers_current (subscriber_id, source_id, status, subscribed_at, import_id) VALUES {row}", {})
+    await execute(
+        stores,
+        f"INSERT INTO subscribers_current (subscriber_id, source_id, status, subscribed_at, import_id) VALUES {row}",
+        {},
+    )
     await good.settle()
 
     totals = (await cohorts(to=ledger.day(4), days=[3, 5]))["totals"]
@@ -93,6 +112,8 @@ async def test_reversals_and_returns_count_and_imported_subscribers_do_not(ledge
     assert by_day(totals, "unsubscribe_rate") == [0.25, 0]
 
 
+# Freezing reaches every earlier day, so this ledger lies before all other tests' facts.
+@pytest.mark.parametrize("ledger", [2000], indirect=True)
 async def test_figures_outlast_the_events_that_earned_them(ledger, cohorts, stores):
     good, [sale] = ledger.good, ledger.winner["creatives"]
     await good.pay("per_click", "0.50", ledger.day(1), country="DE")
@@ -115,7 +136,9 @@ async def test_figures_outlast_the_events_that_earned_them(ledger, cohorts, stor
     try:
         await freeze_before(stores, date.fromisoformat(ledger.day(10)))
         for table in ("push_attempts", "tracking_events", "dsp_events"):
-            await execute(stores, f"DELETE FROM {table} WHERE launch = {good.launch} AND at < '{ledger.day(10)}'", {})
+            await execute(
+                stores, f"DELETE FROM {table} WHERE launch = {good.launch} AND at < '{ledger.day(10)}'", {}
+            )
         await good.settle()
         assert await cohorts(group_by="day,subid", days=[0, 1, 5], sort="-revenue") == before
     finally:

@@ -26,11 +26,19 @@ def shared_out(events):
 
 @given(EVENTS)
 def test_a_day_holds_what_the_dates_that_finished_it_had_earned_by_then(events):
-    points = list(follow(*shared_out((maturity, age, Sums(revenue=amount)) for maturity, age, amount in events)))
+    points = list(
+        follow(*shared_out((maturity, age, Sums(revenue=amount)) for maturity, age, amount in events))
+    )
     oldest = max((maturity for maturity, _, _ in events), default=-1)
-    assert [(point.day, point.running) for point in points] == [(day, day == oldest) for day in range(oldest + 1)]
+    assert [(point.day, point.running) for point in points] == [
+        (day, day == oldest) for day in range(oldest + 1)
+    ]
     for day, sums, running in points:
-        counted = (amount for maturity, age, amount in events if age <= day and (maturity > day or running and maturity == day))
+        counted = (
+            amount
+            for maturity, age, amount in events
+            if age <= day and (maturity > day or (running and maturity == day))
+        )
         assert sums.revenue == sum(counted)
 
 

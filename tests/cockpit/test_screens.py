@@ -47,7 +47,9 @@ async def test_the_ledger_is_right_to_the_cent_on_every_screen_and_in_every_expo
         "Yesterday": ["10.50", "10.00", "-1.50", "-14.3%"],
         "Last 7 days": ["20.75", "23.60", "0.64", "3.1%"],
     }.items():
-        await expect(page.get_by_role("region", name=period, exact=True).locator("dt + dd")).to_have_text(expected)
+        await expect(page.get_by_role("region", name=period, exact=True).locator("dt + dd")).to_have_text(
+            expected
+        )
     spread_win, spread_loss = ("≈6.75", "22.10", "≈13.14", "≈194.7%"), ("≈8.00", "1.50", "≈-6.50", "≈-81.3%")
     campaign_win = ("≈11.75", "22.10", "≈8.14", "≈69.3%")
     for label, expected in {
@@ -60,7 +62,10 @@ async def test_the_ledger_is_right_to_the_cent_on_every_screen_and_in_every_expo
         "Winning creatives": [("Sale", *campaign_win)],
         "Losing creatives": [("Dud", *spread_loss)],
         "Winning countries": [("Germany", *spread_win)],
-        "Losing countries": [("India", *spread_loss), ("United States", "≈5.00", "0.00", "≈-5.00", "≈-100.0%")],
+        "Losing countries": [
+            ("India", *spread_loss),
+            ("United States", "≈5.00", "0.00", "≈-5.00", "≈-100.0%"),
+        ],
     }.items():
         assert await standing(buyer, label) == expected, label
     assert await buyer.serious_accessibility_findings() == []
@@ -93,11 +98,16 @@ async def test_the_ledger_is_right_to_the_cent_on_every_screen_and_in_every_expo
     assert await buyer.export() == [
         {"source_id": source["id"], "source_name": source["name"]}
         | dict(zip(("revenue", "previous_revenue", "profit", "previous_profit"), amounts, strict=True))
-        for source, amounts in ((good, ("6.00", "10.00", "4.15", "6.50")), (poor, ("1.50", "0.00", "1.50", "-8.00")))
+        for source, amounts in (
+            (good, ("6.00", "10.00", "4.15", "6.50")),
+            (poor, ("1.50", "0.00", "1.50", "-8.00")),
+        )
     ]
 
     await buyer.open(f"/sources?{week}&q={good['id']}")
-    assert await figures(buyer, *MONEY, "Profit per subscriber") == [("11.75", "22.10", "8.14", "69.3%", "1.1629")]
+    assert await figures(buyer, *MONEY, "Profit per subscriber") == [
+        ("11.75", "22.10", "8.14", "69.3%", "1.1629")
+    ]
     assert await exported(buyer, "cost", "revenue", "profit") == [("11.75", "22.10", "8.14")]
     await buyer.open(f"/sources/{poor['id']}?{week}")
     assert await tiles(buyer) == ("9.00", "1.50", "-7.50", "-83.3%")
@@ -106,14 +116,22 @@ async def test_the_ledger_is_right_to_the_cent_on_every_screen_and_in_every_expo
     assert await exported(buyer, "cost", "revenue", "profit") == [("8.00", "1.50", "-6.50")]
 
     await buyer.open(f"/sources/{good['id']}/ltv?{week}")
-    assert await figures(buyer, "Subscribers", "Cost each", "Day 0", "Day 1", "Day 7", "Worth so far", "Profit", "Payback") == [
+    assert await figures(
+        buyer, "Subscribers", "Cost each", "Day 0", "Day 1", "Day 7", "Worth so far", "Profit", "Payback"
+    ) == [
         ("4", "2.0000", "0.5000", "1.5250", "4.0250", "3.6225", "6.49", "Day 5"),
         ("2", "1.2500", "0.0000", "3.0000", "3.0000", "2.7000", "2.90", "Day 1"),
         ("1", "1.2500", "0.0000", "0.0000", "0.0000", "0.0000", "-1.25", "Not yet"),
     ]
     await buyer.open(f"/cohorts?{week}&group_by=source&heat=revenue&{both}")
-    assert await figures(buyer, "Day 0", "Day 3", "Day 30", "ROI") == [("2.00", "12.10", "22.10", "69.3%"), ("0.00", "1.50", "1.50", "-83.3%")]
-    assert await exported(buyer, "source_name", "revenue_day_3", "profit") == [(good["name"], "12.10", "8.14"), (poor["name"], "1.50", "-7.50")]
+    assert await figures(buyer, "Day 0", "Day 3", "Day 30", "ROI") == [
+        ("2.00", "12.10", "22.10", "69.3%"),
+        ("0.00", "1.50", "1.50", "-83.3%"),
+    ]
+    assert await exported(buyer, "source_name", "revenue_day_3", "profit") == [
+        (good["name"], "12.10", "8.14"),
+        (poor["name"], "1.50", "-7.50"),
+    ]
     assert await buyer.serious_accessibility_findings() == []
 
 

@@ -6,7 +6,9 @@ async def test_both_ends_of_a_long_ranking_are_found_and_missing_costs_are_named
     week = {"from": ledger.day(4), "to": ledger.day(10), "timezone": "UTC"}
     monkeypatch.setattr(standings, "_ROWS_AT_ONCE", 2)
     async with stores.session() as session:
-        found = await read_standings(stores, session, StandingsQuery.model_validate({**week, "by": "placement"}))
+        found = await read_standings(
+            stores, session, StandingsQuery.model_validate({**week, "by": "placement"})
+        )
     assert [[row.subid for row in side] for side in (found.winning, found.losing)] == [["a1"], ["b1", "a2"]]
 
     good, scene = ledger.good, ledger.good.scene

@@ -79,7 +79,7 @@ async def test_popovers_and_the_palette_have_no_serious_accessibility_finding(ne
     assert found == []
 
 
-async def test_the_dashboard_the_campaigns_and_the_report_agree(new_console, demo):
+async def test_the_cockpit_the_campaigns_and_the_report_agree(new_console, demo):
     console = await new_console(demo)
     await console.sign_in_as_admin()
     # Days that the demo's live traffic no longer changes, in a zone that is not on the hour.
@@ -90,7 +90,8 @@ async def test_the_dashboard_the_campaigns_and_the_report_agree(new_console, dem
         return sum(int(text.replace(",", "")) for text in texts)
 
     await console.open(f"/{period}")
-    tile = await console.page.get_by_role("button", name="Clicks").locator("span").nth(1).inner_text()
+    chart = console.page.get_by_role("region", name="Revenue and spend")
+    tile = await chart.locator("dt:text-is('Clicks') + dd").inner_text()
     await console.open(f"/campaigns{period}")
     by_campaign = await console.column("Clicks")
     await console.open(f"/reports{period}")
@@ -100,11 +101,11 @@ async def test_the_dashboard_the_campaigns_and_the_report_agree(new_console, dem
     assert total([tile]) == total(by_campaign) == total(by_day) > 0
 
 
-async def test_the_dashboard_with_its_chart_needs_under_250_kb_of_gzipped_script(new_console, demo):
+async def test_the_cockpit_with_its_chart_needs_under_250_kb_of_gzipped_script(new_console, demo):
     console = await new_console(demo)
     await console.sign_in_as_admin()
     await console.open("/")
-    await expect(console.page.locator(".recharts-area-curve").first).to_be_attached()
+    await expect(console.page.get_by_role("img", name="Revenue, spend")).to_be_visible()
 
     urls = await console.page.evaluate("performance.getEntriesByType('resource').map((entry) => entry.name)")
     scripts = [ADMIN_WEB / "dist/assets" / url.rpartition("/")[2] for url in set(urls) if url.endswith(".js")]

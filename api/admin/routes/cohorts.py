@@ -13,7 +13,9 @@ router = APIRouter(prefix="/cohorts", tags=["reports"], dependencies=[requires(P
 
 
 @router.get("", response_model_exclude_unset=True)
-async def get_cohorts(query: Annotated[CohortQuery, Query()], stores: StoresDep, session: SessionDep) -> Cohorts:
+async def get_cohorts(
+    query: Annotated[CohortQuery, Query()], stores: StoresDep, session: SessionDep
+) -> Cohorts:
     """What the subscribers of the given dates have cost and earned since, day by day."""
     return await run_cohorts(stores, session, query)
 
@@ -21,4 +23,6 @@ async def get_cohorts(query: Annotated[CohortQuery, Query()], stores: StoresDep,
 @router.get("/export", response_class=CsvResponse)
 async def export_cohorts(selection: Annotated[CohortExport, Query()], stores: StoresDep) -> CsvResponse:
     """Every row, as CSV."""
-    return await csv_response("cohorts", selection.columns or selection.fields, cohort_batches(stores, selection))
+    return await csv_response(
+        "cohorts", selection.columns or selection.fields, cohort_batches(stores, selection)
+    )

@@ -28,7 +28,8 @@ const add = ({ sourceId, ...body }: Placements) =>
 const remove = ({ sourceId, dimension, values }: Placements) =>
   answer(api.POST("/api/v1/sources/{id}/unblock", { params: pathOf(sourceId), body: { dimension, values } }));
 
-const named = (values: string[]) => (values.length === 1 ? `“${values[0]}”` : counted(values.length, "placement"));
+const named = (values: string[]) =>
+  values.length === 1 ? `“${values[0]}”` : counted(values.length, "placement");
 
 export async function block(placements: Placements) {
   const { changed: values } = await add(placements);
@@ -45,7 +46,9 @@ export async function unblock(lists: Placements[]) {
     const { changed: values } = await remove(list);
     if (values.length) removed.push({ ...list, values });
   }
-  await offerUndo(`Unblocked ${named(removed.flatMap(({ values }) => values))}`, () => Promise.all(removed.map(add)));
+  await offerUndo(`Unblocked ${named(removed.flatMap(({ values }) => values))}`, () =>
+    Promise.all(removed.map(add)),
+  );
 }
 
 export async function copyBlocklist(sourceId: string, dimension: PlacementDimension) {

@@ -16,7 +16,8 @@ type Row = Pick<ReportRow, "source_id" | PlacementDimension>;
 
 const MOST_FILTER_VALUES = 200;
 
-const distinct = (values: (string | null | undefined)[]) => [...new Set(values.flatMap((one) => one || []))].sort();
+const distinct = (values: (string | null | undefined)[]) =>
+  [...new Set(values.flatMap((one) => one || []))].sort();
 
 export function useBlocking(rows: Row[] = [], scope: Scope = {}) {
   const range = useRange();
@@ -59,10 +60,22 @@ export function useBlocking(rows: Row[] = [], scope: Scope = {}) {
     const [value, sourceIds] = [valueOf(row), sourcesOf(row)];
     if (!dimension || !value || !sourceIds.length) return undefined;
     const entries = (listed.data?.items ?? []).filter(
-      (entry) => entry.dimension === dimension && entry.value === value && sourceIds.includes(entry.source_id),
+      (entry) =>
+        entry.dimension === dimension && entry.value === value && sourceIds.includes(entry.source_id),
     );
-    const bySource = reportLink(range, { ...(scope as object), [dimension]: value, group_by: `source,${dimension}` });
-    return { dimension, value, sourceIds, bySource, blocked: entries.length === sourceIds.length, reason: entries[0]?.reason };
+    const bySource = reportLink(range, {
+      ...(scope as object),
+      [dimension]: value,
+      group_by: `source,${dimension}`,
+    });
+    return {
+      dimension,
+      value,
+      sourceIds,
+      bySource,
+      blocked: entries.length === sourceIds.length,
+      reason: entries[0]?.reason,
+    };
   }
   return { offered: !!dimension, describe };
 }
@@ -70,7 +83,10 @@ export function useBlocking(rows: Row[] = [], scope: Scope = {}) {
 export function BlockButton({ row, blocking }: { row: Row; blocking: ReturnType<typeof useBlocking> }) {
   const allowed = useCan()("sources:write");
   const navigate = useNavigate();
-  const toggling = useMutation({ mutationFn: (change: () => Promise<void>) => change(), onError: toastError });
+  const toggling = useMutation({
+    mutationFn: (change: () => Promise<void>) => change(),
+    onError: toastError,
+  });
   const placement = blocking.describe(row);
   if (!placement) return null;
   const { dimension, value, sourceIds, bySource, blocked, reason } = placement;

@@ -46,7 +46,12 @@ const UNBLOCK: Action<Entry[]> = {
   permission: BLOCKED.write,
   run: (entries) =>
     unblock(
-      entries.map(({ source_id, dimension, value, reason }) => ({ sourceId: source_id, dimension, values: [value], reason })),
+      entries.map(({ source_id, dimension, value, reason }) => ({
+        sourceId: source_id,
+        dimension,
+        values: [value],
+        reason,
+      })),
     ),
 };
 
@@ -58,10 +63,13 @@ export function BlocklistTab({ source }: { source: Source }) {
   const lists = PLACEMENT_DIMENSIONS.filter(({ value }) => data?.values[value]);
   return (
     <>
-      <Card title="For the ad network" actions={<NewButton resource={BLOCKED} label="Block placements" size="small" />}>
+      <Card
+        title="For the ad network"
+        actions={<NewButton resource={BLOCKED} label="Block placements" size="small" />}
+      >
         <p className="text-muted-foreground">
-          Only the ad network can stop the spend, so paste this list into its campaign. A visitor who still comes has been paid
-          for, and can subscribe.
+          Only the ad network can stop the spend, so paste this list into its campaign. A visitor who still
+          comes has been paid for, and can subscribe.
         </p>
         {lists.map(({ value }) => (
           <List key={value} sourceId={source.id} dimension={value} values={data?.values[value] ?? []} />
@@ -79,7 +87,15 @@ export function BlocklistTab({ source }: { source: Source }) {
   );
 }
 
-function List({ sourceId, dimension, values }: { sourceId: string; dimension: PlacementDimension; values: string[] }) {
+function List({
+  sourceId,
+  dimension,
+  values,
+}: {
+  sourceId: string;
+  dimension: PlacementDimension;
+  values: string[];
+}) {
   const recent = useReport({
     source_id: [sourceId],
     group_by: [dimension],
@@ -90,7 +106,8 @@ function List({ sourceId, dimension, values }: { sourceId: string; dimension: Pl
   });
   const listed = new Set(values);
   const arriving =
-    recent.data?.rows.filter((row) => (row.visits || row.subscribed) && listed.has(row[dimension] ?? "")) ?? [];
+    recent.data?.rows.filter((row) => (row.visits || row.subscribed) && listed.has(row[dimension] ?? "")) ??
+    [];
   return (
     <div role="group" aria-label={`${labelOf(dimension)} list`} className="space-y-2">
       <div className="flex flex-wrap items-center gap-2">
@@ -134,7 +151,12 @@ function BlockDialog({ sourceId, close }: { sourceId: string; close: () => void 
       }}
     >
       <TextField name="values" label="Placements" multiline hint="One a line, or separated by commas." />
-      <SelectField name="dimension" label="Kept in" options={PLACEMENT_DIMENSIONS} hint="Where this source keeps the network’s zone." />
+      <SelectField
+        name="dimension"
+        label="Kept in"
+        options={PLACEMENT_DIMENSIONS}
+        hint="Where this source keeps the network’s zone."
+      />
       <TextField name="reason" label="Reason" />
     </FormDialog>
   );

@@ -20,7 +20,13 @@ const MOST_COLOUR_PERCENT = 42;
 
 type Show = (figures: CohortTotals) => React.ReactNode;
 
-const column = (id: string, header: string, help: string, show: Show, more?: Partial<Column<CohortRow>>): Column<CohortRow> => ({
+const column = (
+  id: string,
+  header: string,
+  help: string,
+  show: Show,
+  more?: Partial<Column<CohortRow>>,
+): Column<CohortRow> => ({
   id,
   header,
   help,
@@ -44,38 +50,60 @@ function dayColumn(day: number, index: number, { value: name, help, format }: He
     const whose = counted(reached.subscribers, "subscriber");
     return (
       <div
-        title={reached.running ? `So far: day ${day} is not over for these ${whose}` : `Of the ${whose} who have finished day ${day}`}
+        title={
+          reached.running
+            ? `So far: day ${day} is not over for these ${whose}`
+            : `Of the ${whose} who have finished day ${day}`
+        }
         className={cn("-m-1 min-w-14 rounded-sm p-1", reached.running && "italic")}
-        style={{ background: `color-mix(in oklab, var(${colour}) ${strength * MOST_COLOUR_PERCENT}%, transparent)` }}
+        style={{
+          background: `color-mix(in oklab, var(${colour}) ${strength * MOST_COLOUR_PERCENT}%, transparent)`,
+        }}
       >
         {format(numberOf(reached[name]))}
       </div>
     );
   }
   // The id leaves the figure out, so that the choice of columns and the order outlast a change of it.
-  return column(`day_${day}`, `Day ${day}`, `${help}, up to the end of day ${day}`, show, { exports: [`${name}_day_${day}`] });
+  return column(`day_${day}`, `Day ${day}`, `${help}, up to the end of day ${day}`, show, {
+    exports: [`${name}_day_${day}`],
+  });
 }
 
 /** Those after day 30 are off until the user chooses them. */
 export const DAYS = [0, 1, 3, 7, 14, 30, 60, 90];
 
 export function cohortColumns(heat: Heat, rows: CohortRow[] = []): Column<CohortRow>[] {
-  const hottest = Math.max(0, ...rows.flatMap(({ days }) => days.map((day) => numberOf(day?.[heat.value]) ?? 0)));
+  const hottest = Math.max(
+    0,
+    ...rows.flatMap(({ days }) => days.map((day) => numberOf(day?.[heat.value]) ?? 0)),
+  );
   const hidden = { hidden: true };
   return [
-    column("subscribers", "Subscribers", "First subscriptions", ({ subscribers }) => formatCount(subscribers)),
+    column("subscribers", "Subscribers", "First subscriptions", ({ subscribers }) =>
+      formatCount(subscribers),
+    ),
     column("cost", "Spend", "The traffic cost of the subscription dates", figure("cost"), hidden),
     column("cost_per_subscriber", "Cost each", "Spend per subscriber", figure("cost_per_subscriber")),
     ...DAYS.map((day, index) => ({ ...dayColumn(day, index, heat, hottest), hidden: day > 30 })),
     column("revenue", "Revenue", "From the subscription until now", figure("revenue"), hidden),
     column("publisher_earnings", "Publisher earnings", "Until now", figure("publisher_earnings"), hidden),
     column("ltv", "LTV", "Revenue per subscriber until now", ({ ltv }) => formatPrice(numberOf(ltv)), hidden),
-    column("worth", "Worth so far", "Revenue less publisher earnings, per subscriber: the bid that has broken even by now", ({ worth }) =>
-      formatPrice(numberOf(worth)),
+    column(
+      "worth",
+      "Worth so far",
+      "Revenue less publisher earnings, per subscriber: the bid that has broken even by now",
+      ({ worth }) => formatPrice(numberOf(worth)),
     ),
     column("profit", "Profit", "Until now", figure("profit")),
     column("roi", "ROI", "Profit per spend, until now", figure("roi")),
-    column("unsubscribe_rate", "Unsubscribed", "The share that has left by now", (row) => formatShare(row.unsubscribe_rate), hidden),
+    column(
+      "unsubscribe_rate",
+      "Unsubscribed",
+      "The share that has left by now",
+      (row) => formatShare(row.unsubscribe_rate),
+      hidden,
+    ),
     column("payback_day", "Payback", "The first day without a loss", paybackOf, { sortable: false }),
   ];
 }

@@ -17,20 +17,29 @@ interface Line {
 export function Curves({ cohorts: { curve, totals } }: { cohorts: Cohorts }) {
   const lines: Line[] = [
     { name: "LTV", of: (day) => day.ltv },
-    ...(Number(totals.publisher_earnings) ? [{ name: "After publishers", of: (day: CohortDay) => day.worth }] : []),
+    ...(Number(totals.publisher_earnings)
+      ? [{ name: "After publishers", of: (day: CohortDay) => day.worth }]
+      : []),
     { name: "Cost per subscriber", of: (day) => day.cost_per_subscriber, reference: true },
   ];
   // A day that nobody has finished would end the curve on a dip.
   const days = curve.length > 2 ? curve.filter((day) => !day.running) : curve;
   const payback = Number(totals.cost) > 0 && (
     <span className="text-xs">
-      <span className="text-muted-foreground">Payback:</span> <span className="font-semibold">{paybackOf(totals)}</span>
+      <span className="text-muted-foreground">Payback:</span>{" "}
+      <span className="font-semibold">{paybackOf(totals)}</span>
     </span>
   );
   return (
     <div className="grid grid-cols-1 gap-3 xl:grid-cols-3">
       <Card title="Cumulative LTV against acquisition cost" actions={payback} className="gap-1 xl:col-span-2">
-        <Curve label="Revenue and cost per subscriber, by day" days={days} lines={lines} format={formatPrice} formatTick={formatCompact} />
+        <Curve
+          label="Revenue and cost per subscriber, by day"
+          days={days}
+          lines={lines}
+          format={formatPrice}
+          formatTick={formatCompact}
+        />
       </Card>
       <Card title="Unsubscribe curve" className="gap-1">
         <Curve
@@ -50,7 +59,9 @@ function Curve({ days, lines, ...chart }: CurveProps) {
   const points = days.map((day) => ({
     tick: `Day ${day.day}`,
     values: lines.map((line) => numberOf(line.of(day))),
-    captions: lines.map(({ name }, index) => (index ? name : `${name}, day ${day.day}, of ${counted(day.subscribers, "subscriber")}`)),
+    captions: lines.map(({ name }, index) =>
+      index ? name : `${name}, day ${day.day}, of ${counted(day.subscribers, "subscriber")}`,
+    ),
   }));
   return (
     <>

@@ -54,7 +54,10 @@ export function CohortTable({ scope = {} }: { scope?: Scope }) {
     placeholderData: keepIfGroupedBy(groups),
   };
   const { data } = useQuery(cohorts);
-  const query = useQuery({ ...cohorts, select: ({ rows, total, totals }) => ({ items: rows, total, totals }) });
+  const query = useQuery({
+    ...cohorts,
+    select: ({ rows, total, totals }) => ({ items: rows, total, totals }),
+  });
   const blocking = useBlocking(data?.rows, filters);
   // The colours are scaled to the rows, which are known only after the state has asked for them.
   const coloured = cohortColumns(heat, data?.rows);
@@ -65,7 +68,12 @@ export function CohortTable({ scope = {} }: { scope?: Scope }) {
       {!!data?.total && <Curves cohorts={data} />}
       <div className="flex flex-wrap items-center justify-between gap-2">
         <GroupingBar {...grouping} />
-        <Segmented label="Heat map" options={HEATS} value={heat.value} onChange={(value) => change({ heat: value })} />
+        <Segmented
+          label="Heat map"
+          options={HEATS}
+          value={heat.value}
+          onChange={(value) => change({ heat: value })}
+        />
       </div>
       <DataTable
         label="Cohorts"
@@ -73,7 +81,11 @@ export function CohortTable({ scope = {} }: { scope?: Scope }) {
         query={query}
         rowId={keyOf(groups)}
         onExport={() =>
-          download("cohorts/export", { ...selection, columns: state.exported }, `cohorts-${range.from}-to-${range.to}.csv`)
+          download(
+            "cohorts/export",
+            { ...selection, columns: state.exported },
+            `cohorts-${range.from}-to-${range.to}.csv`,
+          )
         }
         rowEnd={(row) => (
           <>
@@ -81,12 +93,16 @@ export function CohortTable({ scope = {} }: { scope?: Scope }) {
             <BreakDown row={row} groups={groups} offered={GROUPINGS} />
           </>
         )}
-        empty={<Empty title="Nobody subscribed in this range">The range is one of subscription dates. Choose a longer one.</Empty>}
+        empty={
+          <Empty title="Nobody subscribed in this range">
+            The range is one of subscription dates. Choose a longer one.
+          </Empty>
+        }
       />
       {!!data?.total && (
         <p className="text-muted-foreground text-xs">
-          Each day is cumulative and counts the subscribers who have finished it. A day in <i>italics</i> is still running, and a
-          blank one has not been reached.
+          Each day is cumulative and counts the subscribers who have finished it. A day in <i>italics</i> is
+          still running, and a blank one has not been reached.
         </p>
       )}
       <MarksNote rows={data?.rows} />

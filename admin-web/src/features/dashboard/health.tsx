@@ -20,7 +20,10 @@ const TROUBLING_SHARE = 0.05;
 const QUIET_MS = 6 * 3_600_000;
 
 export function StallNotice() {
-  const { data } = useQuery({ ...readQuery<Schemas["Pipeline"]>("system/pipeline"), refetchInterval: REFRESH_MS });
+  const { data } = useQuery({
+    ...readQuery<Schemas["Pipeline"]>("system/pipeline"),
+    refetchInterval: REFRESH_MS,
+  });
   return data?.stalled ? <Notice tone="bad">These figures may be behind. {data.stall_reason}</Notice> : null;
 }
 
@@ -50,7 +53,11 @@ const LINK = "text-link text-xs font-medium";
 
 export function PostbackHealth() {
   const query = useQuery({
-    ...readQuery<Schemas["PostbackPage"]>("postbacks", { created_from: quarterHour(-HOURS), test: false, limit: 1 }),
+    ...readQuery<Schemas["PostbackPage"]>("postbacks", {
+      created_from: quarterHour(-HOURS),
+      test: false,
+      limit: 1,
+    }),
     placeholderData: keepPreviousData,
     refetchInterval: REFRESH_MS,
   });
@@ -62,11 +69,17 @@ export function PostbackHealth() {
   function judge(): [Tone, string] {
     if (!latest) return ["neutral", "None"];
     if (sum(troubles) / total >= TROUBLING_SHARE) return ["bad", "Needs attention"];
-    return query.dataUpdatedAt - Date.parse(latest.created_at) > QUIET_MS ? ["warn", "Quiet"] : ["good", "Healthy"];
+    return query.dataUpdatedAt - Date.parse(latest.created_at) > QUIET_MS
+      ? ["warn", "Quiet"]
+      : ["good", "Healthy"];
   }
 
   return (
-    <Card title="Postback health" actions={query.data && <Verdict verdict={judge()} />} className="gap-2 pb-3">
+    <Card
+      title="Postback health"
+      actions={query.data && <Verdict verdict={judge()} />}
+      className="gap-2 pb-3"
+    >
       <Loaded query={query} skeleton="h-16">
         {() => (
           <>
@@ -79,7 +92,9 @@ export function PostbackHealth() {
               }}
             />
             <TextLink to={worst ? `/postbacks?reason=${worst.reason}` : "/postbacks"} className={LINK}>
-              {worst ? `${humanize(worst.reason)}: ${formatCount(worst.count)}. Open in the inbox` : "Open the inbox"}
+              {worst
+                ? `${humanize(worst.reason)}: ${formatCount(worst.count)}. Open in the inbox`
+                : "Open the inbox"}
             </TextLink>
           </>
         )}
@@ -117,7 +132,8 @@ export function SenderHealth() {
               }}
             />
             <TextLink to="/reports?view=health&range=7d" className={LINK}>
-              {failing && `${dimension("provider")?.text(failing)}: ${formatShare(failing.fail_rate)} failed. `}
+              {failing &&
+                `${dimension("provider")?.text(failing)}: ${formatShare(failing.fail_rate)} failed. `}
               See each push service
             </TextLink>
           </>

@@ -18,7 +18,10 @@ export function MissingCosts() {
   if (!data.length) return null;
   const named = data
     .slice(0, NAMED)
-    .map(({ source_name, days }) => `${source_name} (${days.length > 2 ? counted(days.length, "day") : days.map((day) => formatDay(day)).join(", ")})`);
+    .map(
+      ({ source_name, days }) =>
+        `${source_name} (${days.length > 2 ? counted(days.length, "day") : days.map((day) => formatDay(day)).join(", ")})`,
+    );
   return (
     <Notice tone="warn">
       Profit is too high until spend is entered for {named.join(", ")}

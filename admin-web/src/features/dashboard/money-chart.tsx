@@ -16,12 +16,26 @@ const BARS: { id: MetricId; className: string }[][] = [
   ],
 ];
 const CHARTED: MetricId[] = [...BARS.flat().map(({ id }) => id), "profit"];
-const FIGURES: MetricId[] = ["profit", "subscribed", "cost_per_subscriber", "sent", "clicks", "ctr", "conversions", "epc"];
+const FIGURES: MetricId[] = [
+  "profit",
+  "subscribed",
+  "cost_per_subscriber",
+  "sent",
+  "clicks",
+  "ctr",
+  "conversions",
+  "epc",
+];
 
 export function MoneyChart({ className }: { className?: string }) {
   const range = useRange();
   const step = lengthOf(range) > 2 ? "day" : "hour";
-  const report = useReport({ ...within(range), group_by: [step], metrics: withMarks([...CHARTED, ...FIGURES]), limit: 10_000 });
+  const report = useReport({
+    ...within(range),
+    group_by: [step],
+    metrics: withMarks([...CHARTED, ...FIGURES]),
+    limit: 10_000,
+  });
   const rows = report.isPlaceholderData ? [] : (report.data?.rows ?? []);
   const series = new Map(CHARTED.map((id) => [id, seriesOf(rows, id, range, step, range.timezone)]));
   const slots = (series.get("profit") ?? []).map(({ tick, caption }, index): Slot => {

@@ -32,10 +32,19 @@ function Period({ preset: { key, label, days } }: { preset: (typeof PRESETS)[num
     <section
       aria-label={label}
       aria-busy={isLoading}
-      className={cn(SURFACE, "@container relative px-4 py-3", key === chosen ? "border-primary" : "hover:border-input")}
+      className={cn(
+        SURFACE,
+        "@container relative px-4 py-3",
+        key === chosen ? "border-primary" : "hover:border-input",
+      )}
     >
       <h2 className="flex flex-wrap items-baseline justify-between gap-x-2 font-semibold">
-        <button type="button" aria-pressed={key === chosen} className="after:absolute after:inset-0" onClick={() => choose(key)}>
+        <button
+          type="button"
+          aria-pressed={key === chosen}
+          className="after:absolute after:inset-0"
+          onClick={() => choose(key)}
+        >
           {label}
         </button>
         {!!Number(data?.totals.publisher_earnings ?? 0) && (

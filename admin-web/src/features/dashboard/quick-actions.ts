@@ -52,8 +52,12 @@ const capAction = (percent: number): Action<Standing> => ({
       toast("This campaign has no caps yet. Set one here.");
       return navigate(`/campaigns/${id}/limits`);
     }
-    const after = await answer(api.POST("/api/v1/campaigns/{id}/scale", { params: { path: { id } }, body: { percent } }));
-    const daily = before.caps.daily ? ` The daily cap is now ${after.caps.daily?.toLocaleString("en-US")}.` : "";
+    const after = await answer(
+      api.POST("/api/v1/campaigns/{id}/scale", { params: { path: { id } }, body: { percent } }),
+    );
+    const daily = before.caps.daily
+      ? ` The daily cap is now ${after.caps.daily?.toLocaleString("en-US")}.`
+      : "";
     // Scaling back would round, so the earlier caps themselves are restored.
     await offerUndo(`${percent < 0 ? "Reduced" : "Increased"} the caps of “${name}”.${daily}`, async () =>
       JSON.stringify((await read("campaign", id)).caps) === JSON.stringify(after.caps)
@@ -72,7 +76,10 @@ const CLONE: Action<Standing> = {
     const { id, name } = await answer(api.POST("/api/v1/campaigns/{id}/clone", { params: { path } }));
     await offerUndo(
       `Made the draft “${name}”.`,
-      async () => ((await read("campaign", id)).status === "draft" ? setStatus("campaigns", [id], "archived") : changedSince(name)),
+      async () =>
+        (await read("campaign", id)).status === "draft"
+          ? setStatus("campaigns", [id], "archived")
+          : changedSince(name),
       "The copy is archived",
     );
   },
@@ -88,7 +95,11 @@ const debugAction = (key: "source_id" | "campaign_id"): Action<Standing> => ({
 const COPY_BLOCKLIST: Action<Standing> = {
   label: "Copy the source’s blocklist",
   icon: ClipboardList,
-  run: (row) => copyBlocklist(row.source_id ?? "", PLACEMENT_DIMENSIONS.find(({ value }) => value in row)?.value ?? "subid"),
+  run: (row) =>
+    copyBlocklist(
+      row.source_id ?? "",
+      PLACEMENT_DIMENSIONS.find(({ value }) => value in row)?.value ?? "subid",
+    ),
 };
 
 export const QUICK_ACTIONS: Record<string, Action<Standing>[]> = {

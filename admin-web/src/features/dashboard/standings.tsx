@@ -57,7 +57,11 @@ function Board({ by, title }: { by: string; title: string }) {
         />
       )}
       <TextLink
-        to={reportLink(range, { group_by: ofPlacements ? `source,${placement}` : by, view: "money", sort: "-profit" })}
+        to={reportLink(range, {
+          group_by: ofPlacements ? `source,${placement}` : by,
+          view: "money",
+          sort: "-profit",
+        })}
         className="text-link text-xs font-medium"
       >
         All {title.toLowerCase()}
@@ -68,7 +72,10 @@ function Board({ by, title }: { by: string; title: string }) {
     <Card title={title} actions={tools} className="gap-1 pb-3">
       <Loaded query={query} skeleton="h-24">
         {(standings) => (
-          <div aria-busy={query.isPlaceholderData} className={cn(DIMMED_WHILE_BUSY, "grid grid-cols-1 items-start gap-x-8 gap-y-3 xl:grid-cols-2")}>
+          <div
+            aria-busy={query.isPlaceholderData}
+            className={cn(DIMMED_WHILE_BUSY, "grid grid-cols-1 items-start gap-x-8 gap-y-3 xl:grid-cols-2")}
+          >
             {(["Winning", "Losing"] as const).map((side) => (
               <Side
                 key={side}
@@ -94,7 +101,8 @@ interface SideProps {
 }
 
 function Side({ label, rows, by, group: { key, text, link }, blocking }: SideProps) {
-  const figureCell = (id: MetricId) => cn("min-w-18 pl-2 whitespace-nowrap", ON_WIDE_SCREENS.includes(id) && "max-sm:hidden");
+  const figureCell = (id: MetricId) =>
+    cn("min-w-18 pl-2 whitespace-nowrap", ON_WIDE_SCREENS.includes(id) && "max-sm:hidden");
   return (
     <table aria-label={label} className="w-full text-right tabular-nums">
       <thead>
@@ -136,7 +144,11 @@ function Side({ label, rows, by, group: { key, text, link }, blocking }: SidePro
               <td className="pl-2">
                 <div className="flex min-w-7 justify-end">
                   <BlockButton row={row} blocking={blocking} />
-                  <ActionMenu label={`Actions for ${text(row)}`} actions={QUICK_ACTIONS[by] ?? []} subject={row} />
+                  <ActionMenu
+                    label={`Actions for ${text(row)}`}
+                    actions={QUICK_ACTIONS[by] ?? []}
+                    subject={row}
+                  />
                 </div>
               </td>
             </tr>

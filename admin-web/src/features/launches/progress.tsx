@@ -69,7 +69,9 @@ export function Figures({
       {ids.map((id) => (
         <div key={id} title={metric(id).help}>
           <dt className="text-muted-foreground text-xs">{metric(id).label}</dt>
-          <dd className="font-semibold tabular-nums"><Figure figures={launch.metrics} id={id} /></dd>
+          <dd className="font-semibold tabular-nums">
+            <Figure figures={launch.metrics} id={id} />
+          </dd>
         </div>
       ))}
     </dl>

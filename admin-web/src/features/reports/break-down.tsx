@@ -9,7 +9,12 @@ import { dimensionChoices } from "./grouping-bar";
 /** The days of `range` that the row stands for. */
 function daysOf({ day, week, month }: ReportRow, range: Days) {
   const firsts = [range.from, day, week, month];
-  const lasts = [range.to, day, week && addDays(week, 6), month && addDays(`${addDays(month, 31).slice(0, 8)}01`, -1)];
+  const lasts = [
+    range.to,
+    day,
+    week && addDays(week, 6),
+    month && addDays(`${addDays(month, 31).slice(0, 8)}01`, -1),
+  ];
   return `${firsts.filter(Boolean).sort().at(-1)}..${lasts.filter(Boolean).sort()[0]}`;
 }
 
@@ -27,7 +32,9 @@ export function BreakDown({ row, groups, offered }: BreakDownProps) {
   if (row.hour || groups.some((group) => isRecurring(group) || row[group.key] == null)) return null;
 
   function breakDown([by]: string[]) {
-    const filters = groups.filter((group) => !isTime(group)).map(({ key }) => [key, [row[key] as string]] as const);
+    const filters = groups
+      .filter((group) => !isTime(group))
+      .map(({ key }) => [key, [row[key] as string]] as const);
     const days = groups.some(isTime) && { range: daysOf(row, range) };
     change({ ...Object.fromEntries(filters), ...days, group_by: by, page: undefined }, true);
   }
@@ -39,7 +46,9 @@ export function BreakDown({ row, groups, offered }: BreakDownProps) {
       choices={dimensionChoices(groups, offered)}
       values={[]}
       onChange={breakDown}
-      trigger={<IconButton icon={ListTree} label={`Break down ${groups.map(({ text }) => text(row)).join(", ")}`} />}
+      trigger={
+        <IconButton icon={ListTree} label={`Break down ${groups.map(({ text }) => text(row)).join(", ")}`} />
+      }
     />
   );
 }

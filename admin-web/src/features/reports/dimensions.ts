@@ -48,7 +48,12 @@ export const DIMENSIONS: Dimension[] = [
   plain("hour", "Hour", (hour) => `${formatDay(hour)}, ${hour.slice(11, 16)}`),
   plain("week", "Week", (monday) => `Week of ${formatDay(monday)}`),
   plain("month", "Month", (first) => month.format(new Date(first))),
-  { id: "weekday", label: "Day of the week", key: "weekday", text: (row) => WEEKDAYS[row.weekday ?? 0] ?? "" },
+  {
+    id: "weekday",
+    label: "Day of the week",
+    key: "weekday",
+    text: (row) => WEEKDAYS[row.weekday ?? 0] ?? "",
+  },
   {
     id: "hour_of_day",
     label: "Hour of the day",

@@ -6,7 +6,12 @@ import { SUBSCRIBER_FILTERS } from "@/features/subscribers/filters";
 import { ANY_TEXT, recordsOf } from "@/kit/pickers/choices";
 import type { Filter } from "@/kit/table/table-state";
 
-export const TOKEN_FILTERS: Filter[] = [1, 2, 3, 4, 5].map((n) => ({ id: `token${n}`, label: `Token ${n}`, choices: ANY_TEXT, tucked: true }));
+export const TOKEN_FILTERS: Filter[] = [1, 2, 3, 4, 5].map((n) => ({
+  id: `token${n}`,
+  label: `Token ${n}`,
+  choices: ANY_TEXT,
+  tucked: true,
+}));
 
 export const REPORT_FILTERS: Filter[] = [
   { id: "campaign_id", label: "Campaign", choices: recordsOf(CAMPAIGNS) },

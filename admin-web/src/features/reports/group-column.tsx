@@ -11,7 +11,8 @@ export const groupColumn = <Row extends ReportRow>(group: Dimension): Column<Row
   sortable: group.link && group.id !== "launch" ? false : undefined,
   cell(row) {
     const text = group.text(row);
-    if (text) return <span title={text}>{group.link ? <TextLink to={group.link(row)}>{text}</TextLink> : text}</span>;
+    if (text)
+      return <span title={text}>{group.link ? <TextLink to={group.link(row)}>{text}</TextLink> : text}</span>;
     return (
       <span className="text-muted-foreground font-normal">
         No {group.label.toLowerCase()}
@@ -21,8 +22,11 @@ export const groupColumn = <Row extends ReportRow>(group: Dimension): Column<Row
   },
 });
 
-export const keyOf = (groups: Dimension[]) => (row: ReportRow) => JSON.stringify(groups.map(({ key }) => row[key]));
+export const keyOf = (groups: Dimension[]) => (row: ReportRow) =>
+  JSON.stringify(groups.map(({ key }) => row[key]));
 
 /** For `placeholderData`. Rows of another grouping would show under the wrong headings. */
-export const keepIfGroupedBy = (groups: Dimension[]) => <Data extends { rows: object[] }>(previous?: Data) =>
-  groups.every(({ key }) => key in (previous?.rows[0] ?? {})) ? previous : undefined;
+export const keepIfGroupedBy =
+  (groups: Dimension[]) =>
+  <Data extends { rows: object[] }>(previous?: Data) =>
+    groups.every(({ key }) => key in (previous?.rows[0] ?? {})) ? previous : undefined;

@@ -15,7 +15,9 @@ export const dimensionChoices = (except: Dimension[], all = DIMENSIONS) => ({
 /** The groupings that the address asks for, among `all`. */
 export function useGroups(fallback: string, all = DIMENSIONS, most = 4) {
   const [params, change] = useUrlState();
-  const asked = [...new Set(params.get("group_by")?.split(","))].flatMap((id) => all.find((one) => one.id === id) ?? []);
+  const asked = [...new Set(params.get("group_by")?.split(","))].flatMap(
+    (id) => all.find((one) => one.id === id) ?? [],
+  );
   return {
     groups: asked.length ? asked.slice(0, most) : [dimension(fallback)!],
     all,

@@ -7,7 +7,8 @@ export function MarksNote({ rows = [] }: { rows?: Figures[] }) {
   if (!spread && !unallocated) return null;
   return (
     <p className="text-muted-foreground text-xs">
-      {spread && "≈ Spend was not stated for this row, so it has a share by subscribers gained or pushes sent. "}
+      {spread &&
+        "≈ Spend was not stated for this row, so it has a share by subscribers gained or pushes sent. "}
       {unallocated && "* Includes unallocated spend, which had no subscribers or sends to be shared over."}
     </p>
   );

@@ -42,6 +42,7 @@ const DESCRIBED: Partial<Record<MetricId, Metric>> = {
   bot_clicks: { label: "Bot clicks", help: "Clicks flagged as no person’s. Not part of clicks", lowerIsBetter: true },
   closes: { label: "Closes", help: "Notifications dismissed", lowerIsBetter: true },
   fallbacks: { label: "Fallbacks", help: "Pushes that showed the source’s fallback notification", lowerIsBetter: true },
+  postbacks: { label: "Postbacks", help: "Requests from networks, whatever came of them" },
   conversions: { label: "Conversions", help: "Approved by the network" },
   cvr: { label: "CVR", help: "Conversions per click", format: formatRate, ratio: true },
   revenue: { label: "Revenue", help: "From approved conversions and from bidders, in the reporting currency", format: formatMoney },
@@ -82,7 +83,7 @@ const MARKS: MetricId[] = ["spread_cost", "unallocated_cost"];
 
 export const REPORT_METRIC_IDS = Object.keys(DESCRIBED) as MetricId[];
 /** Those that every list with metrics has. */
-export const METRIC_IDS = REPORT_METRIC_IDS.filter((id) => id !== "active_subscribers");
+export const METRIC_IDS: MetricId[] = REPORT_METRIC_IDS.filter((id) => id !== "active_subscribers");
 export const DELIVERY_METRIC_IDS = METRIC_IDS.filter((id) => !DESCRIBED[id]?.ofAudience);
 
 export const CONVERSION_METRIC_IDS = METRIC_IDS.filter((id) => /(conversions|(?<!dsp_)revenue)$/.test(id));
@@ -113,7 +114,10 @@ export function Figure({ figures, id }: { figures: Figures; id: MetricId }) {
       `${formatMetric(figures, "unallocated_cost")} of the spend had no subscribers or sends to be shared over.`,
   ];
   return (
-    <span title={notes.filter(Boolean).join(" ") || undefined} className={signed ? toneOf(amount) : undefined}>
+    <span
+      title={notes.filter(Boolean).join(" ") || undefined}
+      className={signed ? toneOf(amount) : undefined}
+    >
       {spread && <span className="text-muted-foreground mr-0.5 font-normal">≈</span>}
       {formatMetric(figures, id)}
       {unallocated && <span className="text-muted-foreground font-normal">*</span>}
@@ -121,7 +125,8 @@ export function Figure({ figures, id }: { figures: Figures; id: MetricId }) {
   );
 }
 
-export const toneOf = (amount: number | null) => (!amount ? undefined : amount > 0 ? "text-good" : "text-bad");
+export const toneOf = (amount: number | null) =>
+  !amount ? undefined : amount > 0 ? "text-good" : "text-bad";
 
 /** A column for each of `offered`. Those in `shown` are on until the user chooses otherwise. */
 export function metricColumns<Row>(

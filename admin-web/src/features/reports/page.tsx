@@ -110,7 +110,9 @@ export default function ReportsPage() {
         </>
       }
     >
-      {charted && <Trends metrics={[lead, ...tiles.filter((id) => !(ofAds && metric(id).ofAudience))]} scope={scope} />}
+      {charted && (
+        <Trends metrics={[lead, ...tiles.filter((id) => !(ofAds && metric(id).ofAudience))]} scope={scope} />
+      )}
       <div className="flex flex-wrap items-center justify-between gap-2">
         <GroupingBar {...grouping} />
         <div className="flex items-center gap-2">
@@ -139,7 +141,11 @@ export default function ReportsPage() {
         query={query}
         rowId={keyOf(groups)}
         onExport={() =>
-          download("reports/export", { ...selection, columns: state.exported }, `report-${range.from}-to-${range.to}.csv`)
+          download(
+            "reports/export",
+            { ...selection, columns: state.exported },
+            `report-${range.from}-to-${range.to}.csv`,
+          )
         }
         rowEnd={(row) => (
           <>
@@ -147,7 +153,9 @@ export default function ReportsPage() {
             <BreakDown row={row} groups={groups} />
           </>
         )}
-        empty={<Empty title="Nothing happened in this range">Choose a longer range, or launch a campaign.</Empty>}
+        empty={
+          <Empty title="Nothing happened in this range">Choose a longer range, or launch a campaign.</Empty>
+        }
       />
       <MarksNote rows={query.data?.items} />
     </Page>

@@ -39,10 +39,20 @@ export function Trends({ metrics, scope, className }: TrendsProps) {
   const earlierDays = before(range);
   const unfinished = range.to >= range.today;
 
-  const query = { ...scope, ...within(range), group_by: [step], metrics: withMarks(metrics), limit: MOST_ROWS };
+  const query = {
+    ...scope,
+    ...within(range),
+    group_by: [step],
+    metrics: withMarks(metrics),
+    limit: MOST_ROWS,
+  };
   const current = useReport(query);
   // A period that is still running is compared with the same part of the one before.
-  const earlier = useReport({ ...query, ...earlierDays, before: unfinished ? quarterHour(-24 * length) : undefined });
+  const earlier = useReport({
+    ...query,
+    ...earlierDays,
+    before: unfinished ? quarterHour(-24 * length) : undefined,
+  });
 
   const { label, format, ratio } = metric(charted);
   const past = seriesOf(earlier.data?.rows ?? [], charted, earlierDays, step, range.timezone);

@@ -57,7 +57,16 @@ export default function SourcesPage() {
       <PerformanceTable
         resource={SOURCES}
         columns={COLUMNS}
-        metrics={["ctr", "revenue", "cost", "profit", "roi", "subscribed", "profit_per_subscriber", "opt_in_rate"]}
+        metrics={[
+          "ctr",
+          "revenue",
+          "cost",
+          "profit",
+          "roi",
+          "subscribed",
+          "profit_per_subscriber",
+          "opt_in_rate",
+        ]}
         filters={FILTERS}
         rowActions={ROW_ACTIONS}
         bulkActions={SOURCE_STATUS_ACTIONS}

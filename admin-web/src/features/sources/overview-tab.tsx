@@ -26,7 +26,16 @@ export function OverviewTab({ source }: { source: Source }) {
   return (
     <div className="grid grid-cols-1 gap-3 xl:grid-cols-3">
       <Trends
-        metrics={["subscribed", "unsubscribed", "clicks", "revenue", "cost", "profit", "roi", "profit_per_subscriber"]}
+        metrics={[
+          "subscribed",
+          "unsubscribed",
+          "clicks",
+          "revenue",
+          "cost",
+          "profit",
+          "roi",
+          "profit_per_subscriber",
+        ]}
         scope={scope}
         className="xl:col-span-2"
       />

@@ -33,28 +33,42 @@ export function BarChart({ label, slots }: { label: string; slots: Slot[] }) {
       <div className="relative flex h-full" onPointerLeave={() => point(undefined)}>
         {Array.from({ length: high - low + 1 }, (_, n) => (
           <div key={n} className="absolute inset-x-0 border-t" style={{ bottom: percent(n * step) }}>
-            <span className="absolute right-full mr-2 -translate-y-1/2">{formatCompact((low + n) * step)}</span>
+            <span className="absolute right-full mr-2 -translate-y-1/2">
+              {formatCompact((low + n) * step)}
+            </span>
           </div>
         ))}
         {slots.map(({ tick, bars }, index) => (
           <div
             key={index}
             onPointerEnter={() => point(index)}
-            className={cn("relative flex min-w-0 flex-1 justify-center", index === pointedAt && "bg-muted/60")}
+            className={cn(
+              "relative flex min-w-0 flex-1 justify-center",
+              index === pointedAt && "bg-muted/60",
+            )}
           >
             {bars.map((stack, place) => (
               <div key={place} className="relative w-[36%] max-w-8">
                 <div
                   className="absolute inset-x-0 flex flex-col-reverse overflow-hidden rounded-t-xs"
-                  style={{ bottom: percent(Math.min(0, sumOf(stack)) - low * step), height: percent(Math.abs(sumOf(stack))) }}
+                  style={{
+                    bottom: percent(Math.min(0, sumOf(stack)) - low * step),
+                    height: percent(Math.abs(sumOf(stack))),
+                  }}
                 >
                   {stack.map(({ amount, className }) => (
-                    <div key={className} className={className} style={{ flexGrow: (100 * amount) / sumOf(stack) || 0 }} />
+                    <div
+                      key={className}
+                      className={className}
+                      style={{ flexGrow: (100 * amount) / sumOf(stack) || 0 }}
+                    />
                   ))}
                 </div>
               </div>
             ))}
-            {index % every === 0 && <span className="absolute top-full mt-0.5 whitespace-nowrap">{tick}</span>}
+            {index % every === 0 && (
+              <span className="absolute top-full mt-0.5 whitespace-nowrap">{tick}</span>
+            )}
           </div>
         ))}
         {pointedAt !== undefined && (
