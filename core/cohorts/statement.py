@@ -116,7 +116,8 @@ async def cohort_statement(
     reading = _Reading(question, subscribed, *await _particulars(stores, subscribed))
 
     own_keys = [f"{GROUPINGS[name].key} AS by_{name}" for name in dimensions]
-    acquired = f"SELECT day AS since, toInt32(0) AS age, {', '.join([*own_keys, *_sums(_OF_REPORT)])} FROM ({report.sql})"
+    columns = ", ".join([*own_keys, *_sums(_OF_REPORT)])
+    acquired = f"SELECT day AS since, toInt32(0) AS age, {columns} FROM ({report.sql})"
     keys = [f"{_key(name)} AS {GROUPINGS[name].key}" for name in selection.group_by]
     values = ", ".join(f"[sum_{name}]" for name in Sums._fields)
     grouped = [GROUPINGS[name].key for name in selection.group_by]
@@ -146,8 +147,9 @@ async def _particulars(stores: Stores, subscribed: Span) -> tuple[str, frozenset
     like_one = (
         f"(profile.source_id, profile.subscribed_at) IN (SELECT source_id, toUInt32(subscribed_at) {imports})"
     )
-    own = f"SELECT subscriber_id FROM subscriber_events WHERE kind = 'subscribed' AND {in_sql('at', [subscribed])}"
-    return f"(NOT {like_one} OR subscriber_id IN ({own} AND {like_one}))", priced
+    joined = f"kind = 'subscribed' AND {in_sql('at', [subscribed])} AND {like_one}"
+    own = f"SELECT subscriber_id FROM subscriber_events WHERE {joined}"
+    return f"(NOT {like_one} OR subscriber_id IN ({own}))", priced
 
 
 def _sums(counters: Mapping[str, str]) -> list[str]:

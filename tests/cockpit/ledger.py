@@ -1,7 +1,8 @@
 """A week of March with two sources, small enough to work out by hand. All days are those of UTC.
 
     source  date  subid  subscribers  spend   revenue, by the date on which it came
-    good     4    a1     3 in DE       3.00   2.00 on the 4th, 4.10 on the 5th (clicked on the 4th), 10.00 on the 9th
+    good     4    a1     3 in DE       3.00   2.00 on the 4th, 4.10 on the 5th (from a click on the 4th),
+                                              10.00 on the 9th
     good     4    a2     1 in US       5.00   left on the 7th
     good     9    a1     2 in DE       2.50   6.00 on the 10th
     good    10    a1     1 in DE       1.25

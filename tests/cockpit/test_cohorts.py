@@ -100,11 +100,8 @@ async def test_reversals_and_returns_count_and_imported_subscribers_do_not(ledge
     good.convert(ledger.at(6), imported, sale, "900.00")
     ledger.change(good, 6, imported, "invalidated")
     row = f"('{uuid4()}', '{imported.source_id}', 'unsubscribed', {since}, 'a file')"
-    await execute(
-        stores,
-        f"INSERT INTO subscribers_current (subscriber_id, source_id, status, subscribed_at, import_id) VALUES {row}",
-        {},
-    )
+    columns = "subscriber_id, source_id, status, subscribed_at, import_id"
+    await execute(stores, f"INSERT INTO subscribers_current ({columns}) VALUES {row}", {})
     await good.settle()
 
     totals = (await cohorts(to=ledger.day(4), days=[3, 5]))["totals"]
@@ -122,8 +119,8 @@ async def test_figures_outlast_the_events_that_earned_them(ledger, cohorts, stor
     await good.store()
     columns = "launch, row, kind, at, campaign_id, creative_id, subscriber_id, profile"
     fifth = f"launch = {good.launch} AND toDate(at) = '{ledger.day(5)}'"
-    sold = f"INSERT INTO dsp_events ({columns}, amount, rate) SELECT {columns}, 0.25, 1 FROM tracking_events WHERE {fifth}"
-    await execute(stores, sold, {})
+    sold = f"SELECT {columns}, 0.25, 1 FROM tracking_events WHERE {fifth}"
+    await execute(stores, f"INSERT INTO dsp_events ({columns}, amount, rate) {sold}", {})
     good.send(ledger.at(5), ledger.first, sale)
     await good.settle()
     before = await cohorts(group_by="day,subid", days=[0, 1, 5], sort="-revenue")
