@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { download } from "@/api/client";
+import { BlockButton, useBlocking } from "@/features/blocklists/row-button";
 import { dimension, type ReportRow } from "@/features/reports/dimensions";
 import { Funnel } from "@/features/reports/funnel";
 import { metricColumns, type MetricId } from "@/features/reports/metrics";
@@ -78,12 +79,14 @@ function Breakdown({ source }: { source: Source }) {
     ...reportQuery({ ...selection, ...state.paging }),
     select: ({ rows, ...rest }) => ({ items: rows, ...rest }),
   });
+  const blocking = useBlocking(query.data?.items, { source_id: [source.id] });
   return (
     <DataTable
       label={`Opt-in by ${label.toLowerCase()}`}
       state={state}
       query={query}
       rowId={(row) => row[by] ?? ""}
+      rowEnd={blocking.offered ? (row) => <BlockButton row={row} blocking={blocking} /> : undefined}
       tools={
         <Segmented
           label="Break down by"
