@@ -92,15 +92,15 @@ async def test_the_ledger_is_right_to_the_cent_on_every_screen_and_in_every_expo
     assert await buyer.column("Revenue") == ["2.00", "4.10", "10.00", "7.50"]
     await buyer.field("Date of revenue").select_option("click")
     await expect(buyer.rows.locator("td:nth-child(2)")).to_have_text(["6.10", "10.00", "7.50"])
-    await buyer.open("/reports?range=today&tz=UTC&group_by=source&columns=revenue,profit&sort=-profit")
+    await buyer.open("/reports?range=yesterday&tz=UTC&group_by=source&columns=revenue,profit&sort=-profit")
     await buyer.button("Compare").click()
-    await expect(buyer.rows.first).to_contain_text("6.00down40.0%4.15down2.35")
+    await expect(buyer.rows.first).to_contain_text("10.00up10.006.50up6.50")
     assert await buyer.export() == [
         {"source_id": source["id"], "source_name": source["name"]}
         | dict(zip(("revenue", "previous_revenue", "profit", "previous_profit"), amounts, strict=True))
         for source, amounts in (
-            (good, ("6.00", "10.00", "4.15", "6.50")),
-            (poor, ("1.50", "0.00", "1.50", "-8.00")),
+            (good, ("10.00", "0.00", "6.50", "0.00")),
+            (poor, ("0.00", "0.00", "-8.00", "-1.00")),
         )
     ]
 
@@ -206,4 +206,5 @@ async def test_days_that_a_cohort_has_not_reached_are_blank(console, scene):
     await scene.subscriber()
     await scene.totals(subscribed=1)
     await console.open(f"/sources/{scene.source['id']}/ltv")
+    await expect(console.rows).to_have_count(1)
     assert await figures(console, "Subscribers", "Day 0", "Day 3", "Day 30") == [("1", "0.0000", "", "")]

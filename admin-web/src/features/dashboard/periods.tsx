@@ -1,6 +1,6 @@
 import { Change } from "@/features/reports/change";
 import { Figure, metric, withMarks, type MetricId } from "@/features/reports/metrics";
-import { compared, useReport } from "@/features/reports/query";
+import { earlierPart, useReport } from "@/features/reports/query";
 import { PRESETS, useRange } from "@/kit/time/range";
 import { SURFACE } from "@/kit/ui/card";
 import { cn } from "@/kit/ui/cn";
@@ -21,13 +21,9 @@ export function Periods() {
 
 function Period({ preset: { key, label, days } }: { preset: (typeof PRESETS)[number] }) {
   const { today, timezone, choose, key: chosen } = useRange();
-  const own = days(today);
-  const { data, isLoading } = useReport({
-    ...own,
-    ...compared({ ...own, today }),
-    timezone,
-    metrics: withMarks([...FIGURES, "publisher_earnings"]),
-  });
+  const asked = { timezone, metrics: withMarks([...FIGURES, "publisher_earnings"]) };
+  const { data, isLoading } = useReport({ ...asked, ...days(today) });
+  const earlier = useReport({ ...asked, ...earlierPart(days(today), today) });
   return (
     <section
       aria-label={label}
@@ -61,7 +57,7 @@ function Period({ preset: { key, label, days } }: { preset: (typeof PRESETS)[num
               <Figure figures={data?.totals} id={id} />
             </dd>
             <dd>
-              <Change id={id} now={data?.totals} then={data?.previous_totals} />
+              <Change id={id} now={data?.totals} then={earlier.data?.totals} />
             </dd>
           </div>
         ))}

@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { answer, api } from "@/api/client";
 import type { paths } from "@/api/schema";
-import type { Days, Range } from "@/kit/time/range";
+import { before, lengthOf, type Days, type Range } from "@/kit/time/range";
 import { withParams, type UrlChanges } from "@/kit/url-state";
 
 export type ReportQuery = NonNullable<paths["/api/v1/reports"]["get"]["parameters"]["query"]>;
@@ -29,10 +29,16 @@ const QUARTER_HOUR_MS = 900_000;
 export const quarterHour = (hours = 0) =>
   new Date(Math.ceil(Date.now() / QUARTER_HOUR_MS + hours * 4) * QUARTER_HOUR_MS).toISOString();
 
-/** Asks for the period before as well. One that is still running is compared with the same part of it. */
+/** As many days before. If `days` are still running, these are cut at the same time of day. */
+export const earlierPart = (days: Days, today: string) => ({
+  ...before(days),
+  before: days.to >= today ? quarterHour(-24 * lengthOf(days)) : undefined,
+});
+
+/** The same, in one report with the days themselves. With no `to`, the server makes the cut. */
 export const compared = ({ to, today }: Pick<Range, "to" | "today">) => ({
   compare: true,
-  before: to >= today ? quarterHour() : undefined,
+  to: to === today ? undefined : to,
 });
 
 export const reportLink = (range: Pick<Range, "key" | "timezone">, params: UrlChanges) =>

@@ -2,14 +2,14 @@ import { lazy, Suspense, useState } from "react";
 import { useReportingCurrency } from "@/features/currencies/money";
 import { formatCompact, formatMoney } from "@/kit/format";
 import { DIMMED_WHILE_BUSY, Failure, Skeleton } from "@/kit/states";
-import { before, lengthOf, useRange } from "@/kit/time/range";
+import { lengthOf, useRange } from "@/kit/time/range";
 import { SURFACE } from "@/kit/ui/card";
 import { cn } from "@/kit/ui/cn";
 import { Segmented } from "@/kit/ui/segmented";
 import { useUrlState } from "@/kit/url-state";
 import { Change } from "./change";
 import { Figure, metric, withMarks, type MetricId } from "./metrics";
-import { quarterHour, useReport, within, type Scope } from "./query";
+import { earlierPart, useReport, within, type Scope } from "./query";
 import { seriesOf, type Step } from "./trend-points";
 
 const TimeChart = lazy(() => import("@/kit/charts/time-chart"));
@@ -36,7 +36,7 @@ export function Trends({ metrics, scope, className }: TrendsProps) {
   const charted = metrics.find((id) => id === params.get("chart")) ?? metrics[0];
   const length = lengthOf(range);
   const step = length > MOST_DAYS_BY_HOUR ? "day" : (chosenStep ?? (length > 2 ? "day" : "hour"));
-  const earlierDays = before(range);
+  const earlierDays = earlierPart(range, range.today);
   const unfinished = range.to >= range.today;
 
   const query = {
@@ -47,12 +47,7 @@ export function Trends({ metrics, scope, className }: TrendsProps) {
     limit: MOST_ROWS,
   };
   const current = useReport(query);
-  // A period that is still running is compared with the same part of the one before.
-  const earlier = useReport({
-    ...query,
-    ...earlierDays,
-    before: unfinished ? quarterHour(-24 * length) : undefined,
-  });
+  const earlier = useReport({ ...query, ...earlierDays });
 
   const { label, format, ratio } = metric(charted);
   const past = seriesOf(earlier.data?.rows ?? [], charted, earlierDays, step, range.timezone);
