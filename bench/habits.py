@@ -1,7 +1,7 @@
 """Simulated people with known habits, sent to at the hours that the product's own SQL picks.
 
 For three weeks everybody gets a push at 10:00. For four more, each day's hours come from the product's plan,
-and the profiles are computed anew each week. The control group gets the best fixed hour, which only the
+and the profiles are computed anew seven times. The control group gets the best fixed hour, which only the
 simulation knows. A push is noticed in its own hour or in one of the next seven, ever less readily, and only
 as far as the person is attentive then. Keenness is skewed: a few people make most of the clicks.
 """
@@ -36,6 +36,10 @@ ZONES = {"America/Sao_Paulo": -10_800, "Africa/Lagos": 3600, "Asia/Kolkata": 19_
 # The groups are drawn from the date and the campaign, so both are fixed.
 _START, _CAMPAIGN, _SOURCE = datetime(2040, 1, 2, tzinfo=UTC), UUID(int=1), UUID(int=2)
 _GROUPS = list(get_args(Group))
+# Each group has one launch, numbered from here.
+_PLANNED_LAUNCHES = 100
+# The product does it daily, which would make the simulation slow.
+_COMPUTED_ON = (0, 1, 2, 4, 7, 14, 21)
 _LAGS = np.arange(8)
 _ROW = np.dtype([("launch", "<u4"), ("person", "<u4"), ("at", "<u4"), ("clicked_at", "<u4")])
 _ID = "toUUID(concat('00000000-0000-4000-8000-', leftPad(toString(person), 12, '0')))"
@@ -96,18 +100,18 @@ async def simulate(stores: Stores, world: World, count: int, seed: int) -> dict[
     expected = []
     async with empty_clickhouse(stores) as own:
         await _subscribe(own, count)
+        await note_tailored(own, _PLANNED_LAUNCHES + _GROUPS.index("best"))
         fixed = np.full(count, FIXED_HOUR)
         waiting = [people.push(day, fixed, np.full(count, day + 1)) for day in range(FIXED_DAYS)]
         for day in range(FIXED_DAYS, FIXED_DAYS + PLANNED_DAYS):
             # Noon in UTC falls on the same date in all three zones.
             noon = _START + timedelta(days=day, hours=12)
-            if day % 7 == 0:
+            if day - FIXED_DAYS in _COMPUTED_ON:
                 await _store(own, np.concatenate(waiting))
-                await note_tailored(own, _launch(day, _GROUPS.index("best")))
                 await compute_profiles(own, noon)
                 waiting = []
             groups, hours = await _plan(own, mode, noon)
-            waiting.append(people.push(day, hours, _launch(day, groups)))
+            waiting.append(people.push(day, hours, _PLANNED_LAUNCHES + groups))
             in_control = groups == _GROUPS.index("control")
             for side in (True, False):
                 sent[side] += int((in_control == side).sum())
@@ -119,14 +123,9 @@ async def simulate(stores: Stores, world: World, count: int, seed: int) -> dict[
         "best_fixed_hour": mode.control_hour,
         "its_click_rate": round(float(people.chances[:, mode.control_hour].mean()), 4),
         "true_lift": round(float(np.mean(expected)) - 1, 3),
-        "true_lift_last_week": round(float(np.mean(expected[-7:])) - 1, 3),
+        "true_lift_by_week": (np.reshape(expected, (-1, 7)).mean(axis=1) - 1).round(3).tolist(),
         "reported": {name: _rounded(value) for name, value in lift or ()},
     }
-
-
-def _launch(day: int, group: Any) -> Any:
-    """One for each group and week."""
-    return 100 + day // 7 * len(_GROUPS) + group
 
 
 def _rounded(value: float | str) -> float | str:

@@ -21,6 +21,8 @@ export interface PushBooster {
   unsubscribe(): Promise<State>;
   /** Null removes one. Before subscribing they wait for it. False if the platform did not take them. */
   setAttributes(attributes: Record<string, string | number | boolean | null>): Promise<boolean>;
+  /** The hour of the visitor's own clock, 0 to 23, for campaigns that send at best times. Null removes it. */
+  setPreferredHour(hour: number | null): Promise<boolean>;
   /** Counts an event of the site's own. False unless the visitor is subscribed and it was stored. */
   track(name: string): Promise<boolean>;
   /** For `error`, `detail` is the cause. Returns a function that removes the listener. */

@@ -25,6 +25,8 @@ async def check_best_time(session: AsyncSession, campaign: Campaign, previous: M
     """Also notes when sending at best times began, since hours before that are not made up for."""
     if campaign.best_time and "best_time" in previous:
         require_broadcasting(campaign.sequence_id, None)
+        if campaign.type == "custom":
+            raise Conflict("A custom campaign goes only to those that a send names.", field="best_time")
         if await session.scalar(select(Schedule.enabled).where(Schedule.campaign_id == campaign.id)):
             message = "This campaign has a schedule. Switch that off first."
             raise Conflict(message, code="schedule_on", field="best_time")

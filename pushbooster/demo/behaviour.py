@@ -7,7 +7,7 @@ from typing import Literal
 from zoneinfo import ZoneInfo
 
 from pushbooster.demo.people import Person
-from pushbooster.demo.samples import CAMPAIGNS
+from pushbooster.demo.samples import BEST_TIME_CREATIVE, CAMPAIGNS, SEQUENCE_CREATIVES
 
 # The share of people at their device in each local hour.
 _AWAKE = (
@@ -19,6 +19,7 @@ _RETURNING = 0.4
 _LONGEST_ABSENCE_SECONDS = 8 * 3600
 _CLOSING = 0.22
 _APPEAL = {creative.title: creative.appeal for campaign in CAMPAIGNS for creative in campaign.creatives}
+_APPEAL |= {it.title: it.appeal for it in (*SEQUENCE_CREATIVES.values(), BEST_TIME_CREATIVE)}
 
 
 @lru_cache(4096)

@@ -25,6 +25,7 @@ from pushbooster.demo.past_launches import PastLaunch
 from pushbooster.demo.past_subscribers import PastSubscriber, past_subscriber
 from pushbooster.demo.people import person_name, person_named
 from pushbooster.demo.records import Progress, ensure_records
+from pushbooster.demo.timing import add_timed_pushes, ensure_timing_records, switch_timing_on
 from pushbooster.simulator.push_service import PushService
 
 _FACTS_PER_INSERT = 20_000
@@ -39,6 +40,7 @@ async def load_history(stores: Stores, push_port: int) -> Progress:
     """Does nothing the second time. A load that was broken off makes the same facts again, which is safe."""
     async with stores.session() as session:
         progress = await ensure_records(Context(session, stores.settings))
+        await ensure_timing_records(Context(session, stores.settings), progress)
         await ensure_networks(Context(session, stores.settings), progress)
         await session.commit()
         if progress.history_loaded:
@@ -46,11 +48,13 @@ async def load_history(stores: Stores, push_port: int) -> Progress:
         subscribers = await _subscribers(stores, progress, push_service(stores.settings, push_port))
         await _play_launches(stores, session, progress, subscribers)
         await write_changes(stores, list(chain.from_iterable(it.changes() for it in subscribers)))
+        await add_timed_pushes(stores, progress, subscribers)
         await add_visits(stores, progress, progress.history_begins)
         await add_past_postbacks(stores, progress)
         first, last = int(progress.history_begins.timestamp()), int(progress.history_ends.timestamp())
         await mark_stale(stores, [*range(first, last, BUCKET_SECONDS), last])
         await refresh_stats(stores)
+        await switch_timing_on(Context(session, stores.settings), progress)
         progress.history_loaded = True
         await progress.save(session)
         await session.commit()

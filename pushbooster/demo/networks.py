@@ -49,6 +49,8 @@ OFFERS = {
     "puzzle": Offer("tapcash", 0.14, 35, 80),
     "vpn": Offer("leadharbor", 0.02, 1200, 1200),
     "cookware": Offer("voyagepay", 0.07, 300, 1100),
+    **dict.fromkeys(("hello", "day-1", "day-3", "win-back"), Offer("leadharbor", 0.1, 100, 300)),
+    "dinner": Offer("leadharbor", 0.05, 200, 400),
     "welcome": Offer("leadharbor", 0.12, 150, 400),
 }
 

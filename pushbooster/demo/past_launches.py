@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from random import Random
+from typing import NamedTuple
 
 from core.delivery.answers import judge_answer, judge_silence
 from core.delivery.catalog import CampaignEntry
@@ -20,6 +21,13 @@ _PUT_OFF, _REFUSED, _UNANSWERED = 0.012, 0.003, 0.0006
 # A campaign's appeal halves over this many days.
 _WEAR_OUT_DAYS = {"puzzle": 8}
 _USUAL_WEAR_OUT_DAYS = 90
+
+
+class TimedPush(NamedTuple):
+    recipient: PastSubscriber
+    at: int
+    # Multiplies the creative's appeal.
+    mood: float = 1
 
 
 class PastLaunch:
@@ -42,12 +50,25 @@ class PastLaunch:
         recipients = [it for it in audience if not it.left and it.profile.subscribed_at < began]
         for row, recipient in enumerate(recipients):
             self._push(recipient, row, began + 1 + row // _PUSHES_PER_SECOND)
+        self._finish(len(recipients))
+
+    def play_timed(self, pushes: Sequence[TimedPush]) -> None:
+        """Played after the other launches, which have settled who leaves and when."""
+        staying = [it for it in pushes if not it.recipient.left or it.at < it.recipient.left.at.timestamp()]
+        for row, (recipient, at, mood) in enumerate(staying):
+            self._push(recipient, row, at, mood, may_leave=False)
+        self._finish(len(staying))
+
+    def _finish(self, total: int) -> None:
+        began = int(self._launch.created_at.timestamp())
         last = max((attempt.at for attempt in self.attempts), default=began)
-        self._launch.audience_total = len(recipients)
+        self._launch.audience_total = total
         self._launch.finished_at = self._launch.created_at + timedelta(seconds=last - began + 2)
         self._launch.updated_at = self._launch.finished_at
 
-    def _push(self, recipient: PastSubscriber, row: int, at: int) -> None:
+    def _push(
+        self, recipient: PastSubscriber, row: int, at: int, mood: float = 1, may_leave: bool = True
+    ) -> None:
         random, person = self._random, recipient.person
         creative_id = self._rotation.choose(self._number, row)
         about = (self._campaign_id, creative_id, recipient.row.subscriber_id, recipient.profile)
@@ -63,7 +84,7 @@ class PastLaunch:
                 when = datetime.fromtimestamp(moment, UTC)
                 self.events.append(TrackingEvent(self._number, row, kind, when, *about))
 
-        if behaviour.leaves(random, person):
+        if may_leave and behaviour.leaves(random, person):
             recipient.left = Left(recipient.row.subscriber_id, "invalid", datetime.fromtimestamp(at, UTC))
             return note(1, 410)
         luck, attempt = random.random(), 1
@@ -79,6 +100,6 @@ class PastLaunch:
             woken = at + absence + 1
             # No screen shows the `resolved` event that precedes it, and those would be a third of all facts.
             track("impression", woken)
-            if reaction := behaviour.reaction(random, person, self._appeal[creative_id]):
+            if reaction := behaviour.reaction(random, person, mood * self._appeal[creative_id]):
                 track(reaction, woken + 2 + random.expovariate(1 / 240))
         return None

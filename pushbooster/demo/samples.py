@@ -139,6 +139,14 @@ CAMPAIGNS = (
         sources=("morning-brief",),
     ),
 )
+
+SEQUENCE_CREATIVES = {
+    "hello": SampleCreative("Welcome aboard", "Your first month of the digital edition is free.", 0.11),
+    "day-1": SampleCreative("What readers opened most this week", "Seven stories worth your time.", 0.055),
+    "day-3": SampleCreative("Your free month is still waiting", "It takes a minute to claim.", 0.034),
+    "win-back": SampleCreative("A lot has happened this week", "Catch up in three minutes.", 0.016),
+}
+BEST_TIME_CREATIVE = SampleCreative("Tonight's dinner, in 25 minutes", "The box brings all you need.", 0.05)
 # fmt: on
 
 SOURCE_BY_KEY = {source.key: source for source in SOURCES}

@@ -226,6 +226,8 @@ async def test_nothing_is_thrown_into_a_page_whatever_goes_wrong(new_tab, site, 
         assert await tab.page.evaluate(every_call) == ["unavailable", "unavailable", False, False, None]
         assert cause in (await tab.heard(1))[0]
         await expect(tab.card).to_have_count(0)
+    hours = "Promise.all([24, -1, 7.5, undefined, 23, null].map(PushBooster.setPreferredHour))"
+    assert await tab.page.evaluate(hours) == [False] * 4 + [True] * 2
     await install()
     await tab.page.add_init_script("""for (const name of ["indexedDB", "sessionStorage"])
         Object.defineProperty(window, name, {get() { throw new Error("Storage is blocked") }})""")

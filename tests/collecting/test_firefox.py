@@ -184,6 +184,8 @@ async def test_a_site_keeps_its_own_worker_and_subscribes_from_its_own_button(fi
     assert await firefox.run("PushBooster.track('purchase')")
     assert await firefox.run("PushBooster.setAttributes({plan: null})")
     await the_subscriber(scene, lambda row: row["attributes"] == {"visits": "3"})
+    assert await firefox.run("PushBooster.setPreferredHour(0)")
+    await the_subscriber(scene, lambda row: row["attributes"].get("preferred_hour") == "0")
     assert await firefox.run("PushBooster.unsubscribe()") == "unsubscribed"
     await eventually(lambda: list(scene.service.keys.values()) == [own_key])
     assert await firefox.run("[heard, errors]") == [["unsubscribed"], []]

@@ -159,3 +159,15 @@ def test_each_subscriber_of_the_history_has_one_accepted_visit_among_many(api):
     totals = wait_until(totals_once_equal)
     assert totals["visits"] > totals["prompt_shown"] > totals["permission_denied"] > 0
     assert totals["subscribed"] >= 4800
+
+
+def test_the_sequence_has_a_history_and_the_best_time_campaign_a_lift(api):
+    [sequence] = get(api, "sequences", status="active")["items"]
+    steps = get(api, "sequence-steps", sequence_id=sequence["id"], sort="after_seconds")["items"]
+    figures = [get(api, "reports", campaign_id=step["campaign_id"])["totals"] for step in steps]
+    best_time = f"campaigns/{campaign_id(api, 'Dinner ideas')}/best-time"
+
+    assert figures[0]["sent"] > figures[1]["sent"] > figures[2]["sent"] > 1000 < figures[3]["sent"]
+    assert Decimal(figures[0]["revenue"]) > 0
+    assert get(api, f"{best_time}/report")["lift"]["verdict"] == "better"
+    assert get(api, f"{best_time}/plan")["computed_at"]

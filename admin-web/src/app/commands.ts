@@ -11,6 +11,7 @@ import type { Resource } from "@/kit/resource";
 export const COMMANDS: { title: string; to: string; permission: Permission }[] = [
   { title: "New campaign", to: "/campaigns?edit=new", permission: "campaigns:write" },
   { title: "New creative", to: "/creatives?edit=new", permission: "campaigns:write" },
+  { title: "New sequence", to: "/sequences?edit=new", permission: "launches:operate" },
   { title: "New segment", to: "/segments?edit=new", permission: "campaigns:write" },
   { title: "New provider", to: "/creative-provider-configs?edit=new", permission: "campaigns:write" },
   { title: "New DSP", to: "/dsp-configs?edit=new", permission: "campaigns:write" },

@@ -4,7 +4,7 @@ import type { Config } from "../shared/config";
 import { fetchConfig } from "../shared/platform";
 import { ask, offer } from "./asking";
 import { callSite, debug, fail, on, tag } from "./log";
-import { currentState, leave, obstacle, resume, setAttributes, track } from "./membership";
+import { currentState, leave, obstacle, resume, setAttributes, setPreferredHour, track } from "./membership";
 import { beginVisit, hasHappened, note } from "./visit";
 
 async function orElse<T>(fallback: T, work: () => Promise<T>) {
@@ -47,6 +47,7 @@ function start() {
     subscribe: () => configured.then((config) => config && ask(config)).then(state),
     unsubscribe: () => settled(undefined, leave).then(state),
     setAttributes: (attributes) => settled(false, (config) => setAttributes(attributes, config)),
+    setPreferredHour: (hour) => settled(false, (config) => setPreferredHour(hour, config)),
     track: (name) => settled(false, (config) => track(name, config)),
     on,
   };

@@ -104,6 +104,11 @@ export const setAttributes = (given: Record<string, string | number | boolean | 
     return true;
   });
 
+export async function setPreferredHour(hour: number | null, config?: Config) {
+  if (hour !== null && !/^(1?\d|2[0-3])$/.test(String(hour))) throw new Error("Use an hour from 0 to 23");
+  return setAttributes({ preferred_hour: hour }, config);
+}
+
 export async function track(name: string, config?: Config) {
   const member = await read("member");
   if (!config || !isMember(member)) return false;

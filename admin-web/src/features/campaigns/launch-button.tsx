@@ -22,6 +22,7 @@ export function LaunchButton({ campaign }: { campaign: Campaign }) {
   const [open, setOpen] = useState(false);
   if (!useCan()("launches:operate") || !["draft", "active"].includes(campaign.status)) return null;
   const [label, Sending] = campaign.type === "custom" ? ["Send", SendDialog] : ["Launch", LaunchDialog];
+  if (campaign.sequence_id ?? campaign.best_time) return null;
   return (
     <>
       <Button variant="primary" icon={Rocket} onClick={() => setOpen(true)}>

@@ -1,6 +1,6 @@
 import { PUBLISHERS } from "@/features/publishers/resource";
 import { FieldRow } from "@/kit/form/field";
-import { DurationField, SelectField, TextField } from "@/kit/form/fields";
+import { DateTimeField, DurationField, SelectField, TextField } from "@/kit/form/fields";
 import { required } from "@/kit/form/form";
 import { PickerField } from "@/kit/form/list-fields";
 import { RecordForm } from "@/kit/form/record-form";
@@ -8,7 +8,14 @@ import { optionsOf, recordsOf } from "@/kit/pickers/choices";
 import { Card } from "@/kit/ui/card";
 import { CAMPAIGNS, type Campaign } from "./resource";
 
-const EDITED = { name: "", description: "", publisher_id: null, ttl_seconds: 0, urgency: "" };
+const EDITED = {
+  name: "",
+  description: "",
+  publisher_id: null,
+  ttl_seconds: 0,
+  urgency: "",
+  expires_at: null,
+};
 
 export function SettingsTab({ campaign }: { campaign: Campaign }) {
   return (
@@ -26,7 +33,15 @@ export function SettingsTab({ campaign }: { campaign: Campaign }) {
             hint="Keeps the campaign to one publisher’s subscribers, whatever its audience says."
           />
         </Card>
-        <DeliveryCard />
+        <div className="grid gap-3">
+          <DeliveryCard />
+          <Card title="Expiry">
+            <DateTimeField name="expires_at" label="Expires" />
+            <p className="text-muted-foreground text-xs">
+              What is unsent by then is dropped and counted, and no push waits past it for an offline browser.
+            </p>
+          </Card>
+        </div>
       </div>
     </RecordForm>
   );

@@ -1,3 +1,4 @@
+import { lazy } from "react";
 import { AudienceTab } from "@/features/audiences/tab";
 import { AuditTable } from "@/features/audit/audit-table";
 import { SCALE, ScaleDialog } from "@/features/caps/scale";
@@ -15,6 +16,7 @@ import { RangePicker } from "@/kit/time/range-picker";
 import { StatusBadge } from "@/kit/ui/badge";
 import { CAMPAIGN_STATUS_ACTIONS, CLONE } from "./actions";
 import { LaunchButton } from "./launch-button";
+import { CampaignNotices } from "./notices";
 import { OverviewTab } from "./overview-tab";
 import { CAMPAIGNS, type Campaign } from "./resource";
 import { SettingsTab } from "./settings-tab";
@@ -30,7 +32,14 @@ const TABS: Tab<{ campaign: Campaign }>[] = [
   { path: "supply", title: "Supply", view: SupplyTab },
   { path: "limits", title: "Limits", view: LimitsTab },
   { path: "schedule", title: "Schedule", view: ScheduleTab },
-  { path: "launches", title: "Launches", view: ({ campaign }) => <LaunchesTable campaignId={campaign.id} /> },
+  { path: "best-time", title: "Best time", view: lazy(() => import("@/features/best-time/tab")) },
+  {
+    path: "launches",
+    title: "Launches",
+    view: ({ campaign }) => (
+      <LaunchesTable campaignId={campaign.id} routine={!!(campaign.sequence_id ?? campaign.best_time)} />
+    ),
+  },
   { path: "postbacks", title: "Postbacks", view: PostbacksTab },
   { path: "settings", title: "Settings", view: SettingsTab },
   {
@@ -61,6 +70,7 @@ export default function WorkspacePage() {
             </>
           }
         >
+          <CampaignNotices campaign={campaign} />
           <Tabs base={CAMPAIGNS.link(campaign)} tabs={TABS} props={{ campaign }} />
           <ScaleDialog campaign={campaign} />
         </Page>

@@ -25,6 +25,8 @@ const REASONS: Record<string, [label: string, meaning: string]> = {
   rejected: ["Rejected", "The push service refused the request."],
   dropped: ["Dropped", "The push service took the push and said that it would not deliver it."],
   expired: ["Expired", "The time to live ran out before a retry."],
+  content_expired: ["Content expired", "The campaign or its last creative ended before the push could go."],
+  too_late: ["Too late", "A step’s or an hour’s launch closed first. A later one takes them again."],
   cancelled: ["Cancelled", "The launch was cancelled while a retry waited."],
   no_answer: ["No answer", "The push left but nothing came back. It is not sent again."],
   sender_lost: ["Sender stopped", "A sender stopped with the push in hand. It is not sent again."],

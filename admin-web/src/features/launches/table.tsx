@@ -36,8 +36,8 @@ const STATUS_FILTER = {
 };
 const CAMPAIGN_FILTER = { id: "campaign_id", label: "Campaign", choices: recordsOf(CAMPAIGNS) };
 
-/** Every launch, or one campaign's. */
-export function LaunchesTable({ campaignId }: { campaignId?: string }) {
+/** Every launch, or one campaign's. Those of sequences and best times are left out unless `routine` is set. */
+export function LaunchesTable({ campaignId, routine }: { campaignId?: string; routine?: boolean }) {
   return (
     <PerformanceTable
       allTime
@@ -46,7 +46,7 @@ export function LaunchesTable({ campaignId }: { campaignId?: string }) {
       metrics={["sent", "success", "impressions", "clicks", "ctr", "conversions", "revenue"]}
       offered={DELIVERY_METRIC_IDS}
       filters={campaignId ? [STATUS_FILTER] : [STATUS_FILTER, CAMPAIGN_FILTER]}
-      scope={campaignId ? { campaign_id: [campaignId] } : undefined}
+      scope={campaignId ? { campaign_id: [campaignId], routine: [false, !!routine] } : undefined}
       rowActions={LAUNCH_ACTIONS}
       refreshSeconds={5}
       empty="A launch sends a campaign to its audience once. Start one with a campaign’s Launch button."

@@ -6,13 +6,12 @@ import { DurationField, SelectField } from "@/kit/form/fields";
 import { FormDialog } from "@/kit/form/form";
 import { PickerField } from "@/kit/form/list-fields";
 import { RowsField } from "@/kit/form/rows-field";
-import { humanize } from "@/kit/format";
 import { TIME_ZONE_OPTIONS } from "@/kit/pickers/standard-choices";
 import { Notice } from "@/kit/states";
 import { useZone } from "@/kit/time/zone";
-import { Button } from "@/kit/ui/button";
 import { Input } from "@/kit/ui/input";
 import { toast } from "@/kit/ui/toasts";
+import { DayButtons } from "./day-buttons";
 import { NextRuns } from "./next-runs";
 import { formatZone, OWN_ZONES, WEEKDAYS, type Timing, type WeeklySlot } from "./timing";
 
@@ -130,22 +129,7 @@ function SlotsField() {
     <RowsField<WeeklySlot> name="timing.slots" label="Days and times" noun="time" blank={DAILY} most={50}>
       {({ days, time }, change) => (
         <>
-          <div className="flex flex-wrap gap-1">
-            {WEEKDAYS.map((day) => (
-              <Button
-                key={day}
-                size="small"
-                className="w-9 px-0 text-xs"
-                variant={days.includes(day) ? "primary" : "outline"}
-                aria-pressed={days.includes(day)}
-                onClick={() =>
-                  change({ days: WEEKDAYS.filter((one) => days.includes(one) !== (one === day)) })
-                }
-              >
-                {humanize(day)}
-              </Button>
-            ))}
-          </div>
+          <DayButtons days={days} onChange={(chosen) => change({ days: chosen })} />
           <Input
             aria-label="Time of day"
             type="time"

@@ -14,6 +14,8 @@ const DAY_NAMES: Record<string, string> = {
   "sat,sun": "Weekends",
 };
 
+export const describeDays = (days: string[]) => DAY_NAMES[days.join()] ?? days.map(humanize).join(", ");
+
 export const formatLocal = (local: string) => `${formatDay(local)} at ${local.slice(11, 16)}`;
 
 export const formatZone = (zone: string) =>
@@ -22,9 +24,7 @@ export const formatZone = (zone: string) =>
 export function describeTiming({ kind, starts_at, slots = [], every_minutes }: Timing) {
   if (kind === "once") return [`Once, on ${formatLocal(starts_at ?? "")}`];
   if (kind === "interval") return [`Every ${formatDuration((every_minutes ?? 0) * 60)}`];
-  return slots.map(
-    ({ days, time }) => `${DAY_NAMES[days.join()] ?? days.map(humanize).join(", ")} at ${time.slice(0, 5)}`,
-  );
+  return slots.map(({ days, time }) => `${describeDays(days)} at ${time.slice(0, 5)}`);
 }
 
 export function describeZones(zones: string[]) {

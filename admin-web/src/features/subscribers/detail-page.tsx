@@ -1,4 +1,5 @@
 import type { Schemas } from "@/api/client";
+import { BestHours } from "@/features/best-time/subscriber-hours";
 import { ActionButtons } from "@/kit/actions/action-buttons";
 import { countryName, humanize } from "@/kit/format";
 import { Page } from "@/kit/page";
@@ -83,6 +84,7 @@ function Profile({ subscriber }: { subscriber: Schemas["SubscriberView"] }) {
               .join(", "),
             Language: subscriber.language,
             "Time zone": subscriber.timezone,
+            "Best hours": <BestHours id={subscriber.id} />,
             Device: [subscriber.device, subscriber.platform, subscriber.browser].map(humanize).join(" · "),
             "Push service": humanize(subscriber.provider),
             IP: subscriber.ip,
