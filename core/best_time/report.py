@@ -16,7 +16,7 @@ from core.best_time.rankings import overall_hours
 from core.currencies.amounts import Money
 from core.delivery.catalog import load_campaign
 from core.launches.routine import Hold, find_hold
-from core.reports.query import Period, ReportSelection
+from core.reports.query import Period, ReportExport
 from core.reports.running import report_batches
 from core.resources.fields import View
 from core.stores import Stores, clickhouse
@@ -63,7 +63,7 @@ async def report_best_time(
     group_of = {id: narrowing["group"] for id, narrowing, _ in launches if narrowing}
     sums: dict[str, Any] = {group: dict.fromkeys(_SUMMED, 0) for group in get_args(Group)}
     asked = {"campaign_id": [campaign_id], "group_by": ["launch"], "metrics": _SUMMED}
-    selection = ReportSelection.model_validate(period.model_dump(exclude_none=True) | asked)
+    selection = ReportExport.model_validate(period.model_dump(exclude_none=True) | asked)
     async for batch in report_batches(stores, selection):
         for row in batch:
             if group := group_of.get(row["launch_id"]):

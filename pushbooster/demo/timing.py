@@ -26,6 +26,7 @@ from core.sequences.due import StepTurn
 from core.sequences.resource import SEQUENCES, SequenceCreate
 from core.sequences.steps import STEPS, SequenceStepCreate
 from core.stores import Stores, clickhouse
+from core.subscribers.zones import offset_parameters, offset_sql
 from models.campaigns import Campaign
 from models.launches import Launch
 from models.sequences import Sequence as SequenceRow
@@ -39,6 +40,13 @@ _SEQUENCE_SOURCES = ("tagesblick", "daily-ledger")
 _WAITS = {"hello": 0, "day-1": _DAY, "day-3": 3 * _DAY, "win-back": 7 * _DAY}
 _BEST_TIME, _BEST_TIME_SOURCE = "dinner", "pantry-notes"
 _TARGET = "https://offers.example/{}?click_id={{click_id}}"
+# Or somebody whose hour the first profiles move would get a second push today.
+_TURNS = f"""
+INSERT INTO turns (campaign_id, day, subscriber_id, launch, at, daily, until)
+SELECT campaign_id, toDate(intDiv(toUnixTimestamp(at) + {offset_sql("profile.timezone")}, 86400)),
+    subscriber_id, launch, at, true, toDateTime(4294967295)
+FROM push_attempts WHERE campaign_id = {{campaign:UUID}} AND at > now() - INTERVAL 2 DAY
+"""
 
 Batches = Iterator[tuple[str, Turn, list[TimedPush]]]
 
@@ -97,6 +105,8 @@ async def add_timed_pushes(stores: Stores, progress: Progress, subscribers: Sequ
                 await note_tailored(stores, launch.number)
     await clickhouse.insert(stores, "push_attempts", [it for past in played for it in past.attempts])
     await clickhouse.insert(stores, "tracking_events", [it for past in played for it in past.events])
+    parameters = {"campaign": progress.campaign_ids[_BEST_TIME], **offset_parameters(progress.history_ends)}
+    await clickhouse.execute(stores, _TURNS, parameters)
     await compute_profiles(stores, progress.history_ends)
 
 

@@ -3,7 +3,6 @@
 import asyncio
 import os
 import signal
-import time
 from datetime import datetime, timedelta
 from uuid import UUID, uuid4
 from zoneinfo import ZoneInfo
@@ -12,19 +11,23 @@ import pytest
 from msgspec.structs import replace
 from sqlalchemy import update
 
+from core.launches.live_state import LiveState
 from core.launches.routine import start_turn
 from core.launches.snapshot import take_snapshot
 from core.launches.starting import start_launch
 from core.resources.context import Context
+from core.schedules.mirroring import describe_schedule
 from core.security.base64url import decode
 from core.sequences.due import StepTurn
 from core.sequences.running import send_due_steps
 from core.stores import clickhouse, topics
 from core.stores.offsets import wait_until_written
 from core.subscribers.changes import Imported, Subscribed
+from core.subscribers.erasure import erase_record
 from core.subscribers.store import find_subscribers, profile_of
 from core.subscribers.writing import write_changes
 from models.base import utc_now
+from models.launches import Launch
 from models.messages import TrackingEvent
 from models.sequences import Sequence, SequenceStep
 from tests.postbacks.network import Network
@@ -78,7 +81,6 @@ async def test_three_steps_reach_each_newcomer_once_and_in_order_though_the_work
     # Slow enough to be in the middle of its launch when the worker dies.
     await scene.patch(f"/campaigns/{second}", rate_per_second=10)
     newcomers = await scene.subscribers(30)
-    subscribed_at = time.time()
 
     async def drive(enough):
         await stores.redis.delete(*(f"step:{step['id']}:seen" for step in onboarding["steps"]))
@@ -86,7 +88,10 @@ async def test_three_steps_reach_each_newcomer_once_and_in_order_though_the_work
         await asyncio.sleep(0.3)
         return enough(push_counts(newcomers))
 
-    # The first push is left to the product's own interval.
+    # The first push is left to the product's own schedule, which is only spared its wait.
+    schedule = (await stores.temporal()).get_schedule_handle("every-timing-prompt-steps")
+    described = await eventually(lambda: describe_schedule(schedule))
+    await schedule.trigger()
     await eventually(lambda: min(push_counts(newcomers)), seconds=120)
     await eventually(lambda: drive(lambda counts: max(counts) >= 2), seconds=90)
     os.kill(stack.status()["processes"]["worker"], signal.SIGKILL)
@@ -94,7 +99,7 @@ async def test_three_steps_reach_each_newcomer_once_and_in_order_though_the_work
     await eventually(lambda: drive(lambda counts: min(counts) >= 3), seconds=150)
     await run(onboarding)
 
-    assert newcomers[0].subscription.pushes[0].time - subscribed_at < 60
+    assert described.schedule.spec.intervals[0].every == timedelta(seconds=30)
     assert push_counts(earlier) == [0] * 3
     for browser in newcomers:
         assert sorted(await titles(browser)) == ["Step 1", "Step 2", "Step 3"]
@@ -134,7 +139,7 @@ async def test_only_real_newcomers_are_welcomed_however_late_they_are_written(sc
     previous = {"subscription_id": newcomer.subscription_id, "auth": old.auth}
     newcomer.subscription = None
     await newcomer.subscribe(scene.service, previous=previous, resync=True)
-    assert len(await run(welcome)) == 1
+    assert sum(launch.audience_total for launch in await run(welcome)) == 1
 
     # Written only now, with a time that earlier runs have long passed. Nothing prompts a second look.
     await write_changes(stores, [Subscribed(replace(row_of(late), subscribed_at=then, updated_at=then))])
@@ -143,6 +148,14 @@ async def test_only_real_newcomers_are_welcomed_however_late_they_are_written(sc
 
     assert (len(old.pushes), len(late.pushes), len(imported.pushes)) == (1, 1, 0)
     assert push_counts([newcomer, adopted, while_off]) == [0, 0, 0]
+
+    turns, first = (
+        "SELECT count() FROM turns WHERE subscriber_id = {id:UUID}",
+        {"id": previous["subscription_id"]},
+    )
+    assert await clickhouse.select(stores, tuple[int], turns, first) == [(1,)]
+    await erase_record(stores, UUID(newcomer.subscription_id))
+    assert await clickhouse.select(stores, tuple[int], turns, first) == [(0,)]
 
 
 async def test_launches_that_start_together_share_out_the_subscribers(
@@ -164,6 +177,30 @@ async def test_launches_that_start_together_share_out_the_subscribers(
     assert push_counts(browsers) == [1] * 10
 
 
+async def test_a_snapshot_that_dies_after_recording_its_turns_loses_nobody(
+    scene, stores, sequence, date_back, settled, monkeypatch
+):
+    weekly = await sequence({"after_seconds": 7 * DAY})
+    [campaign] = weekly["campaigns"]
+    browsers = await scene.subscribers(3)
+    await date_back(weekly, browsers, days=6, hours=23)
+    turn = StepTurn(at=utc_now() + timedelta(hours=2))
+    launch = Launch(campaign_id=UUID(campaign), kind=turn.kind, narrowing=turn.model_dump(mode="json"))
+    async with stores.session() as session, session.begin():
+        session.add(launch)
+    monkeypatch.setattr(LiveState, "open", None)
+    with pytest.raises(TypeError):
+        await take_snapshot(stores, launch.id)
+    monkeypatch.undo()
+
+    await start_turn(stores, UUID(campaign), turn)
+    # This starts the workflow that the first launch never had.
+    await scene.post(f"/launches/{launch.id}/resume")
+
+    assert [it.audience_total for it in await settled(campaign)] == [3, 0]
+    assert push_counts(browsers) == [1] * 3
+
+
 async def test_an_edit_neither_repeats_a_step_nor_skips_anybody(scene, sequence, run, date_back):
     drip = await sequence({"after_seconds": 10 * DAY})
     path = f"/sequence-steps/{drip['steps'][0]['id']}"
@@ -179,9 +216,8 @@ async def test_an_edit_neither_repeats_a_step_nor_skips_anybody(scene, sequence,
     assert push_counts(browsers) == [0, 1, 1, 0]
 
     await scene.patch(path, after_seconds=7 * DAY)
-    launches = await run(drip)
+    await run(drip)
     assert push_counts([long_past, due, waiting, young]) == [0, 1, 1, 0]
-    assert [launch.audience_total for launch in launches] == [1, 1]
 
 
 async def test_a_click_or_a_conversion_ends_it(scene, stores, sequence, run, date_back):

@@ -16,12 +16,18 @@ type Plan = Schemas["BestTimePlan"];
 
 export default function BestTimeTab({ campaign }: { campaign: Campaign }) {
   if (campaign.sequence_id) return <HeatMap campaignId={campaign.id} />;
-  return (
-    <div className="grid grid-cols-1 gap-3 xl:grid-cols-2">
-      <LiftCard campaignId={campaign.id} />
-      <HeatMap campaignId={campaign.id} />
+  const controls = (
+    <>
       <ModeCard campaign={campaign} />
       <PlanCard campaign={campaign} />
+    </>
+  );
+  return (
+    <div className="grid grid-cols-1 gap-3 xl:grid-cols-2">
+      {!campaign.best_time && controls}
+      <LiftCard campaignId={campaign.id} />
+      <HeatMap campaignId={campaign.id} />
+      {campaign.best_time && controls}
     </div>
   );
 }

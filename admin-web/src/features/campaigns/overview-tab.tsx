@@ -15,14 +15,17 @@ import { CAMPAIGNS, type Campaign } from "./resource";
 
 export function OverviewTab({ campaign }: { campaign: Campaign }) {
   const scope = { campaign_id: [campaign.id] };
-  const launches = useQuery({ ...listQuery("launches", { ...scope, limit: 1 }), refetchInterval: 5000 });
+  const launches = useQuery({
+    ...listQuery("launches", { ...scope, routine: [false, true], limit: 1 }),
+    refetchInterval: 5000,
+  });
   return (
     <Loaded query={launches}>
       {({ items: [latest] }) =>
         latest ? (
           <>
-            <LaunchCard key={latest.id} launch={latest} />
-            <Reasons launch={latest} />
+            {!latest.routine && <LaunchCard key={latest.id} launch={latest} />}
+            {!latest.routine && <Reasons launch={latest} />}
             <div className="grid grid-cols-1 gap-3 xl:grid-cols-3">
               <Trends
                 metrics={["sent", "clicks", "ctr", "conversions", "revenue", "cost", "profit", "roi"]}

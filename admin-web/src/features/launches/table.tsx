@@ -35,9 +35,20 @@ const STATUS_FILTER = {
   choices: oneOf(...UNFINISHED, "completed", "cancelled", "failed"),
 };
 const CAMPAIGN_FILTER = { id: "campaign_id", label: "Campaign", choices: recordsOf(CAMPAIGNS) };
+const ROUTINE_FILTER = {
+  id: "routine",
+  label: "Routine",
+  choices: {
+    options: [
+      { value: "true", label: "Sequence steps and best times" },
+      { value: "false", label: "All others" },
+    ],
+  },
+};
 
 /** Every launch, or one campaign's. Those of sequences and best times are left out unless `routine` is set. */
 export function LaunchesTable({ campaignId, routine }: { campaignId?: string; routine?: boolean }) {
+  const kinds = routine ? [] : [ROUTINE_FILTER];
   return (
     <PerformanceTable
       allTime
@@ -45,8 +56,10 @@ export function LaunchesTable({ campaignId, routine }: { campaignId?: string; ro
       columns={COLUMNS.filter(({ id }) => !campaignId || id !== "campaign_name")}
       metrics={["sent", "success", "impressions", "clicks", "ctr", "conversions", "revenue"]}
       offered={DELIVERY_METRIC_IDS}
-      filters={campaignId ? [STATUS_FILTER] : [STATUS_FILTER, CAMPAIGN_FILTER]}
-      scope={campaignId ? { campaign_id: [campaignId], routine: [false, !!routine] } : undefined}
+      filters={campaignId ? [STATUS_FILTER, ...kinds] : [STATUS_FILTER, CAMPAIGN_FILTER, ...kinds]}
+      scope={
+        campaignId ? { campaign_id: [campaignId], ...(routine && { routine: [false, true] }) } : undefined
+      }
       rowActions={LAUNCH_ACTIONS}
       refreshSeconds={5}
       empty="A launch sends a campaign to its audience once. Start one with a campaign’s Launch button."

@@ -33,7 +33,7 @@ export function ScheduleTab({ campaign }: { campaign: Campaign }) {
     ...readQuery<Schedule | null>(`campaigns/${campaign.id}/schedule`),
     refetchInterval: 15_000,
   });
-  const add = useCan()(permission) && (
+  const add = useCan()(permission) && !(campaign.sequence_id ?? campaign.best_time) && (
     <Button variant="primary" icon={Plus} onClick={edit}>
       Add a schedule
     </Button>
@@ -46,7 +46,15 @@ export function ScheduleTab({ campaign }: { campaign: Campaign }) {
             <Summary campaign={campaign} schedule={schedule} edit={edit} />
           ) : (
             <Card title="Schedule">
-              <Empty icon={CalendarClock} title="Launched by hand only" action={add}>
+              <Empty
+                icon={CalendarClock}
+                title={
+                  (campaign.sequence_id ?? campaign.best_time)
+                    ? "It needs no schedule"
+                    : "Launched by hand only"
+                }
+                action={add}
+              >
                 A schedule launches it once, on days of the week or at an interval, by one clock or by each
                 subscriber’s own.
               </Empty>
