@@ -19,6 +19,8 @@ export const COMMANDS: { title: string; to: string; permission: Permission }[] =
   { title: "New publisher", to: "/publishers?edit=new", permission: "publishers:write" },
   { title: "Import subscribers", to: "/subscriber-imports?edit=new", permission: "subscribers:import" },
   { title: "New replay job", to: "/replay-jobs?edit=new", permission: "postbacks:reprocess" },
+  { title: "Import costs", to: "/costs?edit=file", permission: "costs:write" },
+  { title: "Record a payment", to: "/payouts/payments?edit=new", permission: "payouts:write" },
   { title: "Invite a user", to: "/users?edit=new", permission: "users:manage" },
 ];
 

@@ -15,7 +15,11 @@ import {
   Link,
   Megaphone,
   MessageSquareText,
+<<<<<<< HEAD
   Milestone,
+=======
+  Receipt,
+>>>>>>> f28f824 (Add the Costs and Publisher payouts screens, with their tests and manuals)
   Rocket,
   RotateCw,
   Route,
@@ -26,6 +30,7 @@ import {
   Upload,
   UserCog,
   Users,
+  Wallet,
   LayoutDashboard,
   type LucideIcon,
 } from "lucide-react";
@@ -67,6 +72,10 @@ export const SCREENS = [
   screen("/postback-configs/:id/:tab?", "postbacks:read", () => import("@/features/postback-configs/detail-page")),
   screen("/outgoing", "outgoing:read", () => import("@/features/outgoing/page"), { group: "Conversions", title: "Outgoing postbacks", icon: Send }),
   screen("/outgoing/:tab", "outgoing:read", () => import("@/features/outgoing/page")),
+  screen("/costs", "reports:read", () => import("@/features/costs/page"), { group: "Money", title: "Costs", icon: Receipt }),
+  screen("/costs/:tab", "reports:read", () => import("@/features/costs/page")),
+  screen("/payouts", "payouts:read", () => import("@/features/payouts/page"), { group: "Money", title: "Publisher payouts", icon: Wallet }),
+  screen("/payouts/:tab", "payouts:read", () => import("@/features/payouts/page")),
   screen("/exchange-rates", "reports:read", () => import("@/features/currencies/page"), { group: "Money", title: "Exchange rates", icon: Coins }),
   screen("/sources", "sources:read", () => import("@/features/sources/list-page"), { group: "Audience", title: "Sources", icon: Globe, key: "s" }),
   screen("/sources/:id/:tab?", "sources:read", () => import("@/features/sources/detail-page")),

@@ -1,5 +1,5 @@
 import { useSettings } from "@/api/settings";
-import { DASH } from "@/kit/format";
+import { DASH, formatMoney } from "@/kit/format";
 
 export const useReportingCurrency = () => useSettings().data?.reporting_currency ?? "";
 
@@ -10,6 +10,17 @@ export function Amount({ amount, currency }: { amount: string | null | undefined
   return (
     <span className="whitespace-nowrap tabular-nums">
       {amount} <span className="text-muted-foreground text-xs">{currency ?? reporting}</span>
+    </span>
+  );
+}
+
+/** To the cent, with the exact amount on hover. */
+export function Cents({ amount, currency }: { amount: string | null | undefined; currency?: string }) {
+  // Less than half a cent below zero would show as -0.00.
+  const shown = amount == null ? null : formatMoney(Number(amount)).replace(/^-(?=0\.00$)/, "");
+  return (
+    <span title={amount ?? undefined}>
+      <Amount amount={shown} currency={currency} />
     </span>
   );
 }

@@ -63,7 +63,7 @@ export default function ExchangeRatesPage() {
     >
       <p className="text-muted-foreground">
         Reports are in {base}. A rate holds from its day until the currency’s next one. When you change a
-        rate, the postbacks that it concerns are converted again.
+        rate, the postbacks and costs that it concerns are converted again.
       </p>
       <ResourceTable
         resource={RATES}
@@ -95,7 +95,7 @@ export default function ExchangeRatesPage() {
       {dialog === "currency" && (
         <FormDialog
           title="Reporting currency"
-          description="Every past postback is converted again. Those with no rate to the new currency leave the reports until you give them one. Going back restores today’s figures."
+          description="Every past postback and cost is converted again. Those with no rate to the new currency leave the reports until you give them one. Publishers’ balances stay in their own currency. Going back restores today’s figures."
           placement="center"
           defaults={{ currency: base }}
           rules={{ currency: required() }}

@@ -6,6 +6,7 @@ import { readQuery } from "@/api/resources";
 import { useUnsaved } from "@/kit/form/unsaved";
 import { counted, DASH, formatCount, humanize } from "@/kit/format";
 import { Loaded, Notice } from "@/kit/states";
+import { PlainTable } from "@/kit/table/plain-table";
 import { Time } from "@/kit/time/zone";
 import { Button } from "@/kit/ui/button";
 import { Card } from "@/kit/ui/card";
@@ -86,38 +87,13 @@ export function Preview({ record }: { record: Import }) {
 }
 
 function Rows({ rows }: { rows: Sample["rows"] }) {
-  return (
-    <div
-      role="region"
-      aria-label="First accepted rows"
-      tabIndex={0}
-      className="overflow-x-auto rounded-md border"
-    >
-      <table className="w-full text-left whitespace-nowrap">
-        <thead className="bg-muted text-muted-foreground text-xs">
-          <tr>
-            {HEADERS.map((header) => (
-              <th key={header} className="px-2 py-1.5 font-medium">
-                {header}
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody className="divide-y">
-          {rows.map((row) => (
-            <tr key={row.line} className="*:px-2 *:py-1.5">
-              <td className="tabular-nums">{row.line}</td>
-              <td>{OUTCOMES[row.outcome]}</td>
-              <td>
-                <Time at={row.subscribed_at} />
-              </td>
-              {[row.country, row.language, row.timezone, humanize(row.browser), row.subid].map((text, at) => (
-                <td key={at}>{text || DASH}</td>
-              ))}
-            </tr>
-          ))}
-        </tbody>
-      </table>
-    </div>
-  );
+  const cells = rows.map((row) => [
+    row.line,
+    OUTCOMES[row.outcome],
+    <Time key="at" at={row.subscribed_at} />,
+    ...[row.country, row.language, row.timezone, humanize(row.browser), row.subid].map(
+      (text) => text || DASH,
+    ),
+  ]);
+  return <PlainTable label="First accepted rows" headers={HEADERS} rows={cells} />;
 }

@@ -1,5 +1,8 @@
+import { KeyRound, Percent, Wallet, type LucideIcon } from "lucide-react";
 import type { RowOf } from "@/api/resources";
+import type { Permission } from "@/api/session";
 import { PerformanceTable } from "@/features/reports/performance-table";
+import type { Action } from "@/kit/actions/action";
 import { Editor } from "@/kit/form/editor";
 import { TextField } from "@/kit/form/fields";
 import { required } from "@/kit/form/form";
@@ -23,6 +26,18 @@ const COLUMNS = [
   column.text("id", "ID", { hidden: true }),
 ];
 
+const payouts = (
+  label: string,
+  tab: string,
+  icon: LucideIcon,
+  permission: Permission,
+): Action<{ id: string }> => ({
+  label,
+  icon,
+  permission,
+  run: ({ id }, navigate) => navigate(`/payouts/${tab}?publisher_id=${id}`),
+});
+
 export default function PublishersPage() {
   return (
     <Page
@@ -41,6 +56,9 @@ export default function PublishersPage() {
         filters={[{ id: "status", label: "Status", choices: oneOf("active", "paused", "archived") }]}
         rowActions={[
           editAction(PUBLISHERS),
+          payouts("Rates", "rates", Percent, "payouts:read"),
+          payouts("Ledger", "ledger", Wallet, "payouts:read"),
+          payouts("API keys", "keys", KeyRound, "publisher_keys:manage"),
           deleteAction(PUBLISHERS, "Only a publisher with no sources or campaigns can be deleted."),
         ]}
         bulkActions={statusActions(PUBLISHERS, [

@@ -12,7 +12,7 @@ export type User = RowOf<"users">;
 export const ROLES: Record<User["role"], string> = {
   admin: "Everything, including users, VAPID keys, settings and the audit log.",
   manager: "Runs publishers, sources, campaigns and launches, and looks up subscribers.",
-  finance: "Reads reports, campaigns and sources.",
+  finance: "Reads reports. Keeps costs, exchange rates and publishers’ rates, and records payments.",
   viewer: "Reads reports, campaigns and sources, and changes nothing.",
 };
 

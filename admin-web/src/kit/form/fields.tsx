@@ -7,7 +7,7 @@ import { Field, type FieldProps } from "./field";
 
 interface TextFieldProps extends FieldProps {
   placeholder?: string;
-  type?: "email" | "url";
+  type?: "email" | "url" | "date";
   multiline?: boolean;
   /** Empty is sent as null. */
   nullable?: boolean;
@@ -30,6 +30,8 @@ export function TextField({ placeholder, type, multiline, nullable, ...field }: 
     </Field>
   );
 }
+
+export const DateField = (field: TextFieldProps) => <TextField {...field} type="date" />;
 
 /** Empty is sent as null. */
 export function NumberField({ placeholder, ...field }: FieldProps & { placeholder?: string }) {
