@@ -17,7 +17,7 @@ from core.reports.query import Day
 from core.resources.fields import Input, Line, TimeZone, omittable
 from core.tabular.delimited import Limits
 from core.tabular.sheets import Sheet, read_sheet
-from core.tabular.values import ROUNDED_ID, DateOrder, infer_date_order, read_day
+from core.tabular.values import DateOrder, infer_date_order, read_day, read_id
 from models.conversions import Status
 
 MAX_FILE_BYTES = 50 * 2**20
@@ -98,15 +98,11 @@ def read_statement(
         try:
             if not (external_id or click_id):
                 raise ValueError("It has neither a transaction id nor a click id.")
-            if ROUNDED_ID.fullmatch(external_id):
-                raise ValueError(
-                    f"A spreadsheet has rounded the id {external_id}. Use the network's own file."
-                )
             if word and word.lower() not in mapping.statuses:
                 raise ValueError(f"The status {word!r} is not in the config's status mapping.")
             entry = Entry(
                 line,
-                external_id,
+                read_id(external_id, "id"),
                 click_id,
                 event.lower(),
                 to_money(read_number(number, mark)) if number else None,

@@ -6,7 +6,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from core.currencies.units import currencies_of
 from core.resources.fields import TimeZone
-from core.tabular.values import ROUNDED_ID
+from core.tabular.values import read_id
 
 _ZONE = TypeAdapter(TimeZone)
 _WHOLE_HOURS = re.compile(r"(?:UTC|GMT)? ?([+-]\d\d?)(?::?00)?", re.IGNORECASE)
@@ -17,9 +17,7 @@ _MAX_LABEL = 200
 def read_label(text: str, noun: str) -> str:
     if len(text) > _MAX_LABEL or _CONTROL.search(text):
         raise ValueError(f"The {noun} must be one line of at most {_MAX_LABEL} characters.")
-    if ROUNDED_ID.fullmatch(text):
-        raise ValueError(f"A spreadsheet has rounded the {noun} {text}. Use the network's own file.")
-    return text
+    return read_id(text, noun)
 
 
 def read_zone(text: str) -> str:

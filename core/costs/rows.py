@@ -1,5 +1,6 @@
 """Costs that are about to be stated, whether they came from a file or a form."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -108,7 +109,7 @@ async def load_known(session: AsyncSession) -> Known:
 
 
 def folded(name: str) -> str:
-    return " ".join(name.casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def settle(draft: Draft, accounts: Iterable[str], exchange: RateTable, now: datetime) -> list[CostRow]:

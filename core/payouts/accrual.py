@@ -6,8 +6,9 @@ repeat or a crash adds nothing, and a rejected conversion or a backdated rate is
 
 import asyncio
 import hashlib
+import time
 from collections import defaultdict
-from datetime import UTC, date, datetime, time
+from datetime import date
 
 import structlog
 from sqlalchemy import select
@@ -20,6 +21,7 @@ from core.payouts.earned import Account, Earned, Earner
 from core.payouts.ledger import ACCRUED_KINDS, LEDGER
 from core.payouts.rate_book import load_rate_book
 from core.reports.earnings import basis_fingerprints
+from core.reports.freezing import frozen_before
 from core.resources.context import Context
 from core.resources.listing import table_of
 from core.stores import Stores
@@ -29,18 +31,21 @@ from models.payouts import AccruedDay, LedgerEntry, PayoutRate
 log = structlog.get_logger(__name__)
 
 _LOCK = "accruing earnings"
-_POLL_SECONDS = 10
+_REST_FACTOR, _SHORTEST_REST_SECONDS, _LONGEST_REST_SECONDS = 20, 10, 120
 _ENTRIES, _DAYS = LEDGER.table.c, table_of(AccruedDay)
 
 
 async def keep_accruing(stores: Stores) -> None:
     while True:
+        began = time.monotonic()
         try:
             await accrue(stores)
         # Whatever goes wrong here must not take the running launches' worker down with it.
         except Exception as error:
             log.warning("earnings_not_accrued", error=repr(error))
-        await asyncio.sleep(_POLL_SECONDS)
+        # A pass reads the whole history's sums, so a large installation gets fewer.
+        rest = (time.monotonic() - began) * _REST_FACTOR
+        await asyncio.sleep(min(max(rest, _SHORTEST_REST_SECONDS), _LONGEST_REST_SECONDS))
 
 
 async def accrue(stores: Stores) -> None:
@@ -53,12 +58,15 @@ async def accrue(stores: Stores) -> None:
         books = await load_books(session)
         earner = Earner(stores, session, await load_rate_book(session), books)
         done: dict[date, str] = dict((await connection.execute(select(_DAYS))).tuples().all())
+        frozen = await frozen_before(session) or date.min
         # These are read first, so whatever changes during the pass is taken up by the next.
         bases = await basis_fingerprints(stores, session)
         for day in sorted(bases.keys() | done.keys()):
             terms = earner.terms_on(day)
             fingerprint = hashlib.sha256(repr(terms and (bases.get(day), terms)).encode()).hexdigest()
-            if fingerprint != done.get(day) and (terms or day in done):
+            # Some of what a frozen day's share was worked out from has expired, so it stays as posted.
+            is_closed = day in done and day < frozen and earner.is_restated(day)
+            if fingerprint != done.get(day) and (terms or day in done) and not is_closed:
                 await _accrue_day(session, earner, day, fingerprint)
         # A change of currency during the pass would have changed what its figures mean.
         if (await load_books(session)).former != books.former:
@@ -81,16 +89,18 @@ async def _post_differences(session: AsyncSession, day: date, earned: Earned) ->
     for entry in await session.scalars(entries.order_by(_ENTRIES.created_at)):
         assert entry.source_id
         posted[Account(entry.publisher_id, entry.source_id, entry.currency)].append(entry)
-    today = datetime.combine(utc_now().date(), time(), UTC)
+    today = utc_now().date()
     for account in earned.amounts.keys() | posted.keys():
         if account.source_id in earned.waiting:
             continue
         own = posted[account]
         difference = to_money(earned.amounts[account]) - sum(entry.amount for entry in own)
+        if abs(difference) <= earned.uncertainty:
+            continue
         # An entry for every pass would bury the ledger in fractions of a cent.
-        if difference > 0 and own and own[-1].kind == "earning" and own[-1].created_at >= today:
+        if difference > 0 and own and own[-1].kind == "earning" and own[-1].created_at.date() == today:
             own[-1].amount += difference
-        elif difference:
+        else:
             kind = "earning" if difference > 0 else "reversal"
             session.add(LedgerEntry(**account._asdict(), day=day, kind=kind, amount=difference))
     await session.flush()

@@ -23,6 +23,9 @@ from core.reports.earnings import earning_basis
 from core.stores import Stores
 from models.payouts import PayoutRate
 
+# Stated amounts are summed in another order than the reports sum them.
+_ROUNDING = Decimal("0.0001")
+
 
 class Account(NamedTuple):
     publisher_id: UUID
@@ -35,6 +38,7 @@ class Earned:
     amounts: defaultdict[Account, Decimal] = field(default_factory=lambda: defaultdict(Decimal))
     # Sources whose share cannot be worked out until an exchange rate is entered.
     waiting: set[UUID] = field(default_factory=set)
+    uncertainty: Decimal = Decimal(0)
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,10 @@ class Earner:
         terms = sorted(f"{rate.id} {rate.updated_at}" for rate in self._rates_on(day))
         return [*terms, repr(self.books)] if self._needs_conversion(day) else terms
 
+    def is_restated(self, day: date) -> bool:
+        """True if the day's shares come from the stated amounts, and not from the reports."""
+        return self.books.is_past(day) and bool(self._share_currencies(day))
+
     async def earned_on(self, day: date) -> Earned:
         earned, revenues = Earned(), []
         for row in await earning_basis(self.stores, self.session, day, day):
@@ -61,9 +69,9 @@ class Earner:
                 )
                 where = (row.publisher_id, row.source_id, row.country)
                 revenues.append(Stated(*where, row.revenue, self.books.current, day, 1))
-        if self.books.is_past(day) and self._needs_conversion(day):
+        if self.is_restated(day):
             revenues, suspended = await stated_revenue(self.stores, day)
-            earned.waiting |= suspended
+            earned.waiting, earned.uncertainty = suspended, _ROUNDING
         await self._add_shares(earned, revenues, day)
         return earned
 

@@ -10,9 +10,6 @@ from dateutil import parser
 
 DateOrder = Literal["day_first", "month_first"]
 
-# What a spreadsheet makes of a long id.
-ROUNDED_ID = re.compile(r"\d([.,]\d+)?E\+\d+")
-
 _MAX_LENGTH = 100
 _DAY_AND_MONTH = re.compile(r"(\d{1,2})([./-]) ?(\d{1,2})\2 ?(\d{4}|\d{2})(?!\d)(.*)", re.ASCII)
 _YEAR = re.compile(r"(?<![\d.+])(19|20)\d\d(?!\d)|^\d{1,2}[ -][A-Za-z]{3,9}[ -]\d\d\b")
@@ -21,6 +18,9 @@ _SPREADSHEET_DAYS = re.compile(r"[3-6]\d{4}([.,]\d+)?", re.ASCII)
 _SPREADSHEET_EPOCH = datetime.fromisoformat("1899-12-30")
 # Two defaults that share no part show whether the text names a whole day.
 _DEFAULTS = (datetime.fromisoformat("2001-01-01"), datetime.fromisoformat("2004-03-03"))
+_ROUNDED_ID = re.compile(r"\d([.,]\d+)?E\+\d+")
+# Shorter ones, such as 2.0, may be meant as they are.
+_ID_AS_FRACTION = re.compile(r"(\d{3,})[.,]0{1,2}", re.ASCII)
 _FLAGS = dict.fromkeys(("1", "t", "true", "y", "yes"), True) | dict.fromkeys(
     ("0", "f", "false", "n", "no"), False
 )
@@ -35,6 +35,13 @@ def read_flag(text: str) -> bool:
     if flag is None:
         raise ValueError(f"{text[:40]!r} is neither yes nor no.")
     return flag
+
+
+def read_id(text: str, noun: str) -> str:
+    """An id that a spreadsheet may have taken for a number."""
+    if _ROUNDED_ID.fullmatch(text):
+        raise ValueError(f"A spreadsheet has rounded the {noun} {text}. Use the network's own file.")
+    return whole[1] if (whole := _ID_AS_FRACTION.fullmatch(text)) else text
 
 
 def read_moment(text: str, zone: tzinfo, order: DateOrder | None = None) -> datetime:
