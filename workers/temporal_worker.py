@@ -20,6 +20,7 @@ from core.best_time.running import recurring_hours
 from core.click_domains.watching import keep_watching
 from core.maintenance.tasks import wanted_maintenance
 from core.outgoing.dispatching import keep_dispatching
+from core.payouts.accrual import keep_accruing
 from core.providers.syncs import recurring_syncs
 from core.schedules.mirroring import keep_mirroring
 from core.schedules.recurring import Wanted, keep_recurring
@@ -84,7 +85,12 @@ def create_role(stores: Stores) -> Role:
             activities=[OutgoingActivities(stores).send_next],
             max_concurrent_activities=_CONCURRENT_POSTBACKS,
         )
-        loops = (keep_mirroring(stores), keep_dispatching(stores), keep_watching(stores))
+        loops = (
+            keep_mirroring(stores),
+            keep_dispatching(stores),
+            keep_watching(stores),
+            keep_accruing(stores),
+        )
         await asyncio.gather(worker.run(), forwarder.run(), keep_recurring(stores, RECURRING), *loops)
 
     return Role(needs=("temporal", "postgres", "clickhouse", "kafka", "redis"), run=run)

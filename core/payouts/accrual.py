@@ -11,8 +11,8 @@ from collections import defaultdict
 from datetime import date
 
 import structlog
-from sqlalchemy import select
 from sqlalchemy.dialects.postgresql import insert
+from sqlmodel import col, select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
 from core.currencies.amounts import to_money
@@ -23,7 +23,6 @@ from core.payouts.rate_book import load_rate_book
 from core.reports.earnings import basis_fingerprints
 from core.reports.freezing import frozen_before
 from core.resources.context import Context
-from core.resources.listing import table_of
 from core.stores import Stores
 from models.base import utc_now
 from models.payouts import AccruedDay, LedgerEntry, PayoutRate
@@ -32,7 +31,7 @@ log = structlog.get_logger(__name__)
 
 _LOCK = "accruing earnings"
 _REST_FACTOR, _SHORTEST_REST_SECONDS, _LONGEST_REST_SECONDS = 20, 10, 120
-_ENTRIES, _DAYS = LEDGER.table.c, table_of(AccruedDay)
+_ENTRIES = LEDGER.table.c
 
 
 async def keep_accruing(stores: Stores) -> None:
@@ -51,13 +50,12 @@ async def keep_accruing(stores: Stores) -> None:
 async def accrue(stores: Stores) -> None:
     """On return, the ledger has everything that the reports had before the call."""
     async with stores.session() as session, session.begin():
-        if not await session.scalar(select(select(PayoutRate).exists() | select(_DAYS).exists())):
+        if not await session.scalar(select(select(PayoutRate).exists() | select(AccruedDay).exists())):
             return
         await Context(session, stores.settings).take_turn(_LOCK)
-        connection = await session.connection()
         books = await load_books(session)
         earner = Earner(stores, session, await load_rate_book(session), books)
-        done: dict[date, str] = dict((await connection.execute(select(_DAYS))).tuples().all())
+        done = dict((await session.exec(select(col(AccruedDay.day), AccruedDay.fingerprint))).all())
         frozen = await frozen_before(session) or date.min
         # These are read first, so whatever changes during the pass is taken up by the next.
         bases = await basis_fingerprints(stores, session)
@@ -77,7 +75,7 @@ async def _accrue_day(session: AsyncSession, earner: Earner, day: date, fingerpr
     earned = await earner.earned_on(day)
     await _post_differences(session, day, earned)
     fingerprint = "" if earned.waiting else fingerprint
-    noting = insert(_DAYS).values(day=day, fingerprint=fingerprint)
+    noting = insert(AccruedDay).values(day=day, fingerprint=fingerprint)
     await session.exec(
         noting.on_conflict_do_update(index_elements=["day"], set_={"fingerprint": fingerprint})
     )
@@ -86,7 +84,7 @@ async def _accrue_day(session: AsyncSession, earner: Earner, day: date, fingerpr
 async def _post_differences(session: AsyncSession, day: date, earned: Earned) -> None:
     entries = select(LedgerEntry).where(_ENTRIES.day == day, _ENTRIES.kind.in_(ACCRUED_KINDS))
     posted: defaultdict[Account, list[LedgerEntry]] = defaultdict(list)
-    for entry in await session.scalars(entries.order_by(_ENTRIES.created_at)):
+    for entry in await session.exec(entries.order_by(_ENTRIES.created_at)):
         assert entry.source_id
         posted[Account(entry.publisher_id, entry.source_id, entry.currency)].append(entry)
     today = utc_now().date()

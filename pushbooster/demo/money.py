@@ -15,6 +15,8 @@ from core.costs.options import CostReading
 from core.costs.resources import COST_MAPPINGS, CostMappingCreate
 from core.costs.rows import CostRow
 from core.costs.stating import state_costs
+from core.payouts.accrual import accrue
+from core.payouts.payments import PAYMENTS, PaymentCreate
 from core.payouts.rates import PAYOUT_RATES, PayoutRateCreate
 from core.reports.query import ReportQuery, ReportRow
 from core.reports.rollup import refresh_stats
@@ -24,6 +26,7 @@ from core.stores import Stores
 from core.stores.outages import is_outage
 from models.base import utc_now
 from models.costs import CostImport
+from models.payouts import LedgerEntry
 from models.sources import Source
 from pushbooster.demo.records import Progress
 
@@ -78,6 +81,26 @@ async def ensure_money(stores: Stores, progress: Progress) -> None:
             await PAYOUT_RATES.create(context, rate)
         await progress.save(session)
     await refresh_stats(stores)
+    await accrue(stores)
+    await _pay_first_fortnight(stores, progress, first + timedelta(days=14))
+
+
+async def _pay_first_fortnight(stores: Stores, progress: Progress, last_day: date) -> None:
+    async with stores.session() as session, session.begin():
+        for number, key in enumerate(("tagesblick", "matchday"), 1041):
+            publisher_id = (await session.get_one(Source, progress.source_ids[key])).publisher_id
+            earned = select(func.sum(LedgerEntry.amount)).where(
+                LedgerEntry.publisher_id == publisher_id, LedgerEntry.day <= last_day
+            )
+            payment = PaymentCreate(
+                publisher_id=publisher_id,
+                amount=(await session.exec(earned)).one().quantize(_CENT),
+                paid_on=last_day + timedelta(days=3),
+                method="Bank transfer",
+                reference=f"PAY-{number}",
+                note=f"Earnings up to {last_day}",
+            )
+            await PAYMENTS.create(Context(session, stores.settings), payment)
 
 
 async def keep_spending(stores: Stores, progress: Progress) -> None:
