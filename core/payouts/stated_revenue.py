@@ -29,6 +29,11 @@ LEFT JOIN (
 ) AS statements USING (conversion_id, amount, currency)
 GROUP BY ALL
 """
+_SOLD = f"""
+SELECT profile.publisher_id, profile.source_id, profile.country, sum(amount), currency, toDate(at), 1
+FROM dsp_events FINAL WHERE {_ON_DAY} AND amount > 0
+GROUP BY profile.publisher_id, profile.source_id, profile.country, currency, toDate(at)
+"""
 _SUSPENDED = f"""
 SELECT DISTINCT profile.source_id FROM postbacks FINAL ARRAY JOIN former_conversion_ids AS former
 WHERE {_SINCE} AND reason = 'unknown_currency' AND former IN {_OF_DAY}
@@ -55,5 +60,6 @@ async def stated_revenue(stores: Stores, day: date) -> tuple[list[Stated], set[U
     suspended = await select(stores, tuple[UUID], _SUSPENDED, parameters)
     await asyncio.wait_for(wait_until_written(stores, topics.POSTBACKS), _WRITER_SECONDS)
     stated = await select(stores, Stated, _STATED, parameters)
+    stated += await select(stores, Stated, _SOLD, parameters)
     suspended += await select(stores, tuple[UUID], _SUSPENDED, parameters)
     return stated, {id for (id,) in suspended}
