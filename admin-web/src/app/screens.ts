@@ -15,11 +15,8 @@ import {
   Link,
   Megaphone,
   MessageSquareText,
-<<<<<<< HEAD
   Milestone,
-=======
   Receipt,
->>>>>>> f28f824 (Add the Costs and Publisher payouts screens, with their tests and manuals)
   Rocket,
   RotateCw,
   Route,
