@@ -13,6 +13,7 @@ from typing import Annotated, Any
 import typer
 
 from core.errors import ProductError
+from core.rotation.settings import SelectionMode
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -21,18 +22,32 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 @app.callback(no_args_is_help=True)
 def benchmarks() -> None:
-    """Push Booster's benchmarks. Each starts a stack of its own in a temporary folder."""
+    """Push Booster's benchmarks. Those that need a stack start their own, in a temporary folder."""
 
 
 @app.command()
 def launch(
     subscribers: Annotated[int, typer.Option(min=1, help="Size of the audience.")] = 500_000,
+    creatives: Annotated[int, typer.Option(min=1, max=200, help="Creatives in the campaign.")] = 2,
+    history: Annotated[bool, typer.Option("--history", help="Everybody has had every creative.")] = False,
+    mode: Annotated[SelectionMode, typer.Option(help="How creatives are chosen.")] = "weighted_random",
     as_json: AsJson = False,
 ) -> None:
     """Time one launch from the API call to the last stored result, beside a pywebpush loop."""
+    from bench.exposure import Rotation
     from bench.launch import run
 
-    _report(lambda folder: run(folder, subscribers), as_json)
+    _report(lambda folder: run(folder, subscribers, Rotation(creatives, history, mode)), as_json)
+
+
+@app.command()
+def rotation(
+    seeds: Annotated[int, typer.Option(min=1, help="Runs of each scenario.")] = 20, as_json: AsJson = False
+) -> None:
+    """Simulate campaigns, and fail unless the adaptive mode loses at most half of what even rotation does."""
+    from bench.rotation import run
+
+    _report(lambda _: run(seeds), as_json)
 
 
 @app.command()

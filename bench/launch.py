@@ -11,6 +11,7 @@ from statistics import median
 from typing import Any
 
 from bench import baseline
+from bench.exposure import Rotation
 from bench.seeding import seed_campaign
 from bench.sink import Received, Sink, running_sink
 from bench.usage import Usage, measuring
@@ -52,11 +53,11 @@ class Outcome:
     meanwhile_seconds: float | None
 
 
-def run(folder: Path, subscribers: int) -> dict[str, Any]:
+def run(folder: Path, subscribers: int, rotation: Rotation) -> dict[str, Any]:
     with running_sink(folder / "sink") as sink:
         say("Starting a stack ...")
         with running_stack(folder / "stack", sink.stack_variables) as stack:
-            large, small = asyncio.run(_measure(stack, sink, subscribers))
+            large, small = asyncio.run(_measure(stack, sink, subscribers, rotation))
         say("Running the baseline ...")
         pushes = min(subscribers, BASELINE_PUSHES)
         baseline_seconds = baseline.time_baseline(sink, pushes)
@@ -65,6 +66,7 @@ def run(folder: Path, subscribers: int) -> dict[str, Any]:
     small_seconds = [round(outcome.timing.last_push, 2) for outcome in small]
     return {
         "subscribers": subscribers,
+        "rotation": asdict(rotation),
         "seconds": round(large.timing.last_result, 2),
         "per_second": round(rate),
         "baseline": {
@@ -96,11 +98,18 @@ def require_each_once(received: list[Received], size: int) -> None:
         )
 
 
-async def _measure(stack: RunningStack, sink: Sink, subscribers: int) -> tuple[Outcome, list[Outcome]]:
+async def _measure(
+    stack: RunningStack, sink: Sink, subscribers: int, rotation: Rotation
+) -> tuple[Outcome, list[Outcome]]:
     async with Stores(stack.settings) as stores, admin_client(stores, stack.admin_url) as admin:
         say(f"Seeding {subscribers:,} subscribers ...")
         sizes = {f"small-{number}": SMALL_SIZE for number in range(SMALL_LAUNCHES)} | {"large": subscribers}
-        ids = {group: await seed_campaign(stores, admin, sink, group, size) for group, size in sizes.items()}
+        ids = {
+            group: await seed_campaign(stores, admin, sink, group, size, rotation.creatives)
+            for group, size in sizes.items()
+        }
+        for id in ids.values():
+            await rotation.prepare(stores, id)
         meanwhile = await seed_campaign(stores, admin, sink, _MEANWHILE, SMALL_SIZE)
         # Merging what was just seeded is no part of a launch.
         await _until(stores, _MERGES, {}, lambda merges: merges == 0)
@@ -114,6 +123,7 @@ async def _measure(stack: RunningStack, sink: Sink, subscribers: int) -> tuple[O
         ]
         if stack.status()["processes"] | {"sink": sink.pid} != pids:
             raise StackError("A process of the stack died during the launches.")
+        await rotation.require_no_repeats(stores, ids["large"])
         return large, small
 
 

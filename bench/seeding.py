@@ -37,13 +37,15 @@ class Sink(Protocol):
     def endpoint(self, group: str, recipient: int) -> str: ...
 
 
-async def seed_campaign(stores: Stores, admin: AdminClient, sink: Sink, group: str, size: int) -> str:
+async def seed_campaign(
+    stores: Stores, admin: AdminClient, sink: Sink, group: str, size: int, creatives: int = 2
+) -> str:
     """The campaign's id. The sink logs its recipients under `group`, numbered from 0."""
     publisher = await admin.post("publishers", name=group)
     source = await admin.post("sources", name=group, publisher_id=publisher["id"])
     filters = {"source_ids": [source["id"]]}
     campaign = await admin.post("campaigns", name=group, status="active", filters=filters)
-    for title in ("First creative", "Second creative"):
+    for title in (f"Creative {number}" for number in range(creatives)):
         target = "https://offers.example/?click={click_id}"
         await admin.post("creatives", campaign_id=campaign["id"], title=title, target_url=target)
 

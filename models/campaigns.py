@@ -80,6 +80,7 @@ class Creative(Record, table=True):
     total_cap_per_subscription: int = 0
     # A `core.creatives.targeting.Targeting`.
     targeting_overrides: dict[str, Any] = Field(default_factory=dict, sa_type=JSONB)
+    language: str = "en"
     # Each is a `core.creatives.texts.Variant`.
     variants: list[dict[str, Any]] = Field(default_factory=list, sa_type=JSONB)
     # Why the compliance rules keep it from being shown. Kept current whenever it or a rule changes.

@@ -1,8 +1,7 @@
-from datetime import date
 from uuid import UUID
 
-from sqlalchemy import BigInteger, UniqueConstraint
-from sqlmodel import Field, SQLModel
+from sqlalchemy import UniqueConstraint
+from sqlmodel import Field
 
 from models.base import Record
 
@@ -43,15 +42,3 @@ class Image(Record, table=True):
     height: int
     size: int
     content: bytes
-
-
-class CreativeRank(SQLModel, table=True):
-    """Where a creative stood at its campaign's last scoring of a day in UTC."""
-
-    __tablename__ = "creative_ranks"
-
-    creative_id: UUID = Field(primary_key=True, foreign_key="creatives.id", ondelete="CASCADE")
-    day: date = Field(primary_key=True)
-    rank: int
-    score: float
-    impressions: int = Field(sa_type=BigInteger)

@@ -65,6 +65,8 @@ class Task(Struct, array_like=True, gc=False):
     attempt: Annotated[int, Meta(ge=1, le=MAX_ATTEMPTS)] = 1
     failures: int = 0
     first_at: int = 0
+    # The values of the creative's personal macros.
+    words: dict[str, str] | None = None
 
 
 class TaskBatch(Struct, array_like=True, gc=False):

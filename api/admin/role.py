@@ -7,7 +7,7 @@ from fastapi import APIRouter, Depends, FastAPI
 
 from api.admin import auth_routes, routes
 from api.admin.dependencies import require_approval
-from api.admin.routes import costs, exchange_rates, postback_configs, subscriber_imports
+from api.admin.routes import costs, creatives, exchange_rates, images, postback_configs, subscriber_imports
 from api.admin.web import serve_web
 from core.service.role import Role
 from core.stores import Stores
@@ -16,6 +16,8 @@ _BODY_BYTES = 1024 * 1024
 _SIGN_IN_BODY_BYTES = 4096
 _UPLOAD_LIMITS = (
     costs.BODY_LIMITS
+    | creatives.BODY_LIMITS
+    | images.BODY_LIMITS
     | subscriber_imports.BODY_LIMITS
     | exchange_rates.BODY_LIMITS
     | postback_configs.BODY_LIMITS

@@ -27,11 +27,11 @@ def form_description(fields: type[BaseModel]) -> dict[str, Any]:
 
 @asynccontextmanager
 async def uploaded(
-    request: Request, fields: type[FieldsT], max_bytes: int
+    request: Request, fields: type[FieldsT], max_bytes: int, advice: str = "Gzip or split it."
 ) -> AsyncIterator[tuple[FieldsT, str, BinaryIO]]:
     """The fields, and the file's name and content. The file has no name on disk, and goes with the block."""
     if int(request.headers.get("content-length", 0)) > max_bytes + FORM_BYTES:
-        raise TooLarge(f"The file is larger than {max_bytes // 2**20:,} MB. Gzip or split it.", field="file")
+        raise TooLarge(f"The file is larger than {max_bytes // 2**20:,} MB. {advice}", field="file")
     async with request.form(max_files=1, max_fields=40) as form:
         file = form.get("file")
         if not isinstance(file, UploadFile):

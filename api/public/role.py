@@ -3,7 +3,8 @@
 from fastapi import FastAPI
 
 from api.browser_calls import allow_any_site
-from api.public import page_routes, script_routes, subscription_routes, tracking_routes
+from api.public import image_routes, page_routes, script_routes, subscription_routes, tracking_routes
+from core.creatives.images import ImageCache
 from core.delivery.catalog import Catalog
 from core.security.minute_limit import MinuteLimit
 from core.service.role import Role
@@ -21,8 +22,9 @@ def create_role(stores: Stores) -> Role:
     def install(app: FastAPI) -> None:
         app.state.catalog = Catalog(stores)
         app.state.page_call_limit = MinuteLimit(stores.settings.page_calls_per_minute)
+        app.state.images = ImageCache(stores)
         allow_any_site(app)
-        for routes in (tracking_routes, subscription_routes, page_routes, script_routes):
+        for routes in (tracking_routes, subscription_routes, page_routes, script_routes, image_routes):
             app.include_router(routes.router)
 
     return Role(needs=("kafka",), install=install, body_limits={"/v1": _BODY_BYTES})

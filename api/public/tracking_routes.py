@@ -9,7 +9,9 @@ from api.public.dependencies import CatalogDep
 from core.click_domains.checking import proof_for
 from core.delivery.identity import Delivery
 from core.events import tracking
-from core.service.requests import StoresDep
+from core.events.bots import bot_reason
+from core.service.requests import StoresDep, address_of
+from core.stores.outages import unless_out
 
 router = APIRouter(prefix="/v1/events", tags=["tracking"])
 
@@ -41,15 +43,19 @@ async def close(delivery: DeliveryDep, request: Request, stores: StoresDep, cata
     return Response(status_code=204, headers=_UNCACHED)
 
 
+@router.head("/click/{delivery_id}", include_in_schema=False)
 @router.get("/click/{delivery_id}", status_code=302, response_class=RedirectResponse)
 async def click(
     delivery: DeliveryDep,
+    request: Request,
     stores: StoresDep,
     catalog: CatalogDep,
     b: Annotated[int | None, Query(ge=0, description="The button that was pressed.")] = None,
 ) -> Response:
     """Redirects to the creative's target once the click is stored."""
-    return RedirectResponse(await tracking.follow_click(stores, catalog, delivery, b), 302, _UNCACHED)
+    suppressed = await unless_out(catalog.suppressed())
+    bot = bot_reason(request.method, request.headers, address_of(request), suppressed)
+    return RedirectResponse(await tracking.follow_click(stores, catalog, delivery, b, bot), 302, _UNCACHED)
 
 
 @router.get("/click/domain/check", response_class=PlainTextResponse)

@@ -17,12 +17,12 @@ from core.caps.limits import Caps
 from core.caps.per_subscriber import under_frequency_caps
 from core.caps.rebuilding import BUILT, sum_campaign
 from core.delivery.catalog import CampaignEntry, load_campaign
-from core.delivery.rotation import Rotation
 from core.errors import Conflict
 from core.launches.starting import require_launchable
 from core.resources.fields import View
 from core.resources.names import look_up
 from core.stores import Stores, clickhouse
+from core.suppressions.matching import load_suppressed
 from core.system.settings import read_settings
 from models.base import utc_now
 from models.launches import Launch
@@ -54,6 +54,8 @@ async def preview_launch(stores: Stores, session: AsyncSession, campaign_id: UUI
     campaign, now = entry.campaign, utc_now()
     compiled = await Selection(campaign.filters, campaign.id, campaign.publisher_id).compile(session)
     left_out = {f"exclude.{name}": condition for name, condition in compiled.exclusions.items()}
+    if suppressed := await load_suppressed(session):
+        left_out["suppressed"] = suppressed.condition()
     if campaign.frequency_caps.daily or campaign.frequency_caps.total:
         left_out["frequency_caps"] = ~await under_frequency_caps(session, campaign, settings, now)
     refusals = await refusals_at_sending(session, campaign, settings, int(now.timestamp()))
@@ -61,7 +63,7 @@ async def preview_launch(stores: Stores, session: AsyncSession, campaign_id: UUI
 
     counters = CampaignCounters(entry, settings, int(now.timestamp()))
     spent = await _spent(stores, session, entry, counters)
-    capped = forecast_caps(groups, counters, Rotation(entry.creatives.values(), now).ids, spent)
+    capped = forecast_caps(groups, counters, [str(it.id) for it in entry.offered(now)], spent)
     skipped = {reason: removed[reason] for reason in refusals} | capped
     audience_total = groups.total() + sum(removed[reason] for reason in refusals)
     recipients = audience_total - sum(skipped.values())

@@ -5,6 +5,7 @@ from sqlmodel import col, select
 
 from core.campaigns.creatives import CREATIVES, CreativeCreate
 from core.campaigns.resource import CAMPAIGNS, CampaignCreate, CampaignView
+from core.creatives.compliance_rules import COMPLIANCE_RULES
 from core.resources.context import Context
 from core.resources.fields import Input, Name, omittable
 from core.rotation.settings import CHOSEN_CREATIVES
@@ -25,6 +26,7 @@ async def clone_campaign(context: Context, id: UUID, name: str | None = None) ->
     name = name or f"{original.name[:190]} (copy)"
     settings = _copy(original, CampaignCreate, name=name, status="draft", rotation={}, best_time=None)
     clone = await CAMPAIGNS.create(context, settings, "clone")
+    await COMPLIANCE_RULES.copy(context, id, clone.id)
     creatives = select(Creative).where(Creative.campaign_id == id, Creative.status != "archived")
     usable = creatives.filter_by(sync_status="ok", compliance_problem="")
     if clone.creative_source_type == "provider_api":

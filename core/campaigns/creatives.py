@@ -1,5 +1,6 @@
 from collections.abc import Collection, Mapping
 from datetime import datetime
+from functools import cached_property
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
@@ -8,13 +9,22 @@ from sqlalchemy import case
 from sqlmodel import col
 from sqlmodel.ext.asyncio.session import AsyncSession
 
+from core.audiences.filters import Language
 from core.campaigns.resource import CAMPAIGNS
 from core.campaigns.target_urls import TargetUrl
 from core.caps.limits import Cap
-from core.creatives.compliance import CHECKED_FIELDS, hold_rules, load_rules
-from core.creatives.provided import PROVIDED_FIELDS, SourceType, SyncStatus
+from core.creatives.compliance import Rules, hold_rules, load_rules
+from core.creatives.provided import PROVIDED_FIELDS, SourceType, SyncStatus, column_values
 from core.creatives.targeting import Targeting
-from core.creatives.texts import Body, Title, Variant, Variants
+from core.creatives.texts import (
+    MAX_PERSONAL_MACROS,
+    Body,
+    Title,
+    Variant,
+    Variants,
+    personal_macros,
+    texts_of,
+)
 from core.errors import Invalid
 from core.resources.context import Context
 from core.resources.fields import Input, Name, RecordView, Timestamp, View, omittable, patch_of
@@ -59,6 +69,7 @@ class CreativeCreate(Input):
     targeting_overrides: Targeting = Field(
         default_factory=Targeting, description="Who in the campaign's audience may get it."
     )
+    language: Language = Field("en", description="Of its texts. Weekdays and countries are named in it.")
     variants: Variants = Field([], description="Its texts in other languages.")
 
 
@@ -89,6 +100,7 @@ class CreativeView(RecordView):
     daily_cap_per_subscription: int
     total_cap_per_subscription: int
     targeting_overrides: Targeting
+    language: str
     variants: list[Variant]
     state: CreativeState = Field(description="The status, unless compliance or the provider rules it out.")
     compliance_problem: str
@@ -103,6 +115,10 @@ class CreativeView(RecordView):
     provider_updated_at: datetime | None
     last_synced_at: datetime | None
 
+    @cached_property
+    def personal_macros(self) -> frozenset[str]:
+        return personal_macros(texts_of(self.model_dump(include={"title", "body", "buttons", "variants"})))
+
 
 class CreativeFilters(Filters):
     status: list[CreativeStatus] = any_of()
@@ -110,6 +126,29 @@ class CreativeFilters(Filters):
     source_type: list[SourceType] = any_of()
     campaign_id: list[UUID] = any_of()
     provider_config_id: list[UUID] = any_of()
+    title: list[Name] = any_of()
+
+
+class ProviderPayload(View):
+    raw_provider_payload: Any = Field(description="The provider's item as it last came.")
+    provider_values: dict[str, Any] = Field(description="What was made of it, before any override.")
+
+
+def check_content(record: Creative, rules: Rules, changed: Collection[str]) -> None:
+    """Refuses a breach in a `changed` field, and notes one elsewhere: fields can be mended one at a time."""
+    if record.valid_from and record.valid_to and record.valid_to <= record.valid_from:
+        raise Invalid("The end must be later than the start.", field="valid_to")
+    if len(personal_macros(texts_of(vars(record)))) > MAX_PERSONAL_MACROS:
+        message = f"Use at most {MAX_PERSONAL_MACROS} of city, region and attributes in one creative."
+        raise Invalid(message, field="body")
+    breaches = list(rules.breaches_in(vars(record)))
+    if own := next((breach for breach in breaches if breach.field in changed), None):
+        raise Invalid(own.message, code="not_compliant", field=own.field)
+    record.compliance_problem = breaches[0].message if breaches else ""
+
+
+def _named(values: dict[str, Any]) -> Creative:
+    return Creative(**values | {"name": values["name"] or values["title"]})
 
 
 class Creatives(Resource[Creative, CreativeView]):
@@ -138,7 +177,10 @@ class Creatives(Resource[Creative, CreativeView]):
 
     async def build(self, context: Context, values: dict[str, Any]) -> Creative:
         await hold_rules(context.session)
-        return Creative(**values | {"name": values["name"] or values["title"]})
+        return _named(values)
+
+    def unsaved(self, given: CreativeCreate) -> Creative:
+        return _named(self._values(given))
 
     async def lock(
         self, context: Context, ids: Collection[UUID], *, to_delete: bool = False
@@ -148,17 +190,25 @@ class Creatives(Resource[Creative, CreativeView]):
         return await super().lock(context, ids, to_delete=to_delete)
 
     async def check(self, context: Context, record: Creative, previous: Mapping[str, Any]) -> None:
-        if record.valid_from and record.valid_to and record.valid_to <= record.valid_from:
-            raise Invalid("The end must be later than the start.", field="valid_to")
         if record.source_type == "provider_api" and "overridden_fields" not in previous:
             edited = PROVIDED_FIELDS.intersection(previous)
             record.overridden_fields = sorted(edited.union(record.overridden_fields))
-        if CHECKED_FIELDS.intersection(previous):
-            breach = (await load_rules(context.session, record.campaign_id)).breach_in(record)
-            # Its other faults must not keep an operator from mending one field of a creative.
-            if breach and breach.field in previous:
-                raise Invalid(breach.message, code="not_compliant", field=breach.field)
-            record.compliance_problem = breach.message if breach else ""
+        if PROVIDED_FIELDS.intersection(previous):
+            # What a provider sent is blocked rather than refused, also when an override is undone.
+            changed = () if "overridden_fields" in previous and "id" not in previous else previous
+            check_content(record, await load_rules(context.session, record.campaign_id), changed)
+
+    async def undo_overrides(self, context: Context, id: UUID) -> CreativeView:
+        [record] = await self.lock(context, [id])
+        defaults = Creative(campaign_id=record.campaign_id, name=record.name, title="", target_url="")
+        values = {name: getattr(defaults, name) for name in record.overridden_fields}
+        values |= column_values(record, set(values))
+        return await self.change(context, record, values | {"overridden_fields": []}, "undo_overrides")
+
+    async def provider_payload(self, session: AsyncSession, id: UUID) -> ProviderPayload:
+        if (record := await session.get(Creative, id)) is None:
+            raise self.not_found(id)
+        return ProviderPayload.model_validate(record)
 
     async def dependants(self, context: Context, record: Creative) -> list[str]:
         """Any launch of its campaign may have sent it, and clicks and reports still need it."""

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from redis.asyncio import Redis
 
+from core.campaigns.creatives import CreativeView
 from core.caps.clock import local_time
 from core.delivery.catalog import CampaignEntry
 from core.system.settings import SystemSettings
@@ -73,3 +74,11 @@ async def exhausted(redis: Redis, counters: list[Counter]) -> list[Counter]:
     return [
         counter for counter, count in zip(limited, counts, strict=True) if int(count or 0) >= counter.limit
     ]
+
+
+async def with_room(
+    redis: Redis, counters: CampaignCounters, creatives: list[CreativeView]
+) -> list[CreativeView]:
+    own = {it.id: counters.of_creative(str(it.id)) for it in creatives if it.total_cap or it.daily_cap}
+    full = set(await exhausted(redis, [counter for pair in own.values() for counter in pair]))
+    return [creative for creative in creatives if full.isdisjoint(own.get(creative.id, ()))]

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
 from urllib.parse import unquote
 from uuid import UUID
 
@@ -12,7 +14,7 @@ from sqlalchemy import func, or_
 from sqlmodel import col, select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
-from core.creatives.texts import fill_text
+from core.creatives.texts import fill_text, texts_of
 from models.campaigns import Creative
 from models.creatives import ComplianceRule
 
@@ -22,6 +24,9 @@ _LOCK = func.hashtext("compliance rules")
 # These scripts put no spaces between words, so each of their characters counts as one.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+|[^\w\s]")
+
+# Words and domains.
+Banned = tuple[tuple[str, ...], tuple[str, ...]]
 
 
 @dataclass(frozen=True)
@@ -76,36 +81,35 @@ class Rules:
         return None
 
     def breach_in(self, creative: Creative) -> Breach | None:
-        return next(self.breaches_in(creative), None)
+        return next(self.breaches_in(vars(creative)), None)
 
-    def breaches_in(self, creative: Creative) -> Iterator[Breach]:
-        for field, text in _texts(creative):
+    def breaches_in(self, creative: Mapping[str, Any]) -> Iterator[Breach]:
+        """`creative` has `CHECKED_FIELDS`."""
+        for field, text in texts_of(creative):
             if word := self.banned_word(fill_text(text, {})):
                 yield Breach(field, f"The compliance rules ban “{word}”.")
-        links = [(field, getattr(creative, field)) for field in _URL_FIELDS]
-        for field, url in links + [("buttons", button.get("url")) for button in creative.buttons]:
+        links = [(field, creative[field]) for field in _URL_FIELDS]
+        for field, url in links + [("buttons", button.get("url")) for button in creative["buttons"]]:
             if url and (domain := self.banned_domain(url)):
                 yield Breach(field, f"The compliance rules ban the domain {domain}.")
 
 
-def _texts(creative: Creative) -> Iterator[tuple[str, str]]:
-    yield "title", creative.title
-    yield "body", creative.body
-    for button in creative.buttons:
-        yield "buttons", button["title"]
-    for variant in creative.variants:
-        for text in (variant["title"], variant.get("body", ""), *variant.get("buttons", ())):
-            yield "variants", text
-
-
-async def load_rules(session: AsyncSession, campaign_id: UUID | None) -> Rules:
-    """Those for all campaigns, and this one's own."""
+async def banned_for(session: AsyncSession, campaign_id: UUID | None) -> Banned:
+    """What the rules for all campaigns ban, and this one's own."""
     owner = col(ComplianceRule.campaign_id)
     listed = select(ComplianceRule.kind, ComplianceRule.value).where(
         or_(owner.is_(None), owner == campaign_id)
     )
     rows = (await session.exec(listed.order_by(ComplianceRule.value))).all()
-    return Rules(*([value for kind, value in rows if kind == wanted] for wanted in ("word", "domain")))
+    words, domains = (tuple(value for kind, value in rows if kind == wanted) for wanted in ("word", "domain"))
+    return words, domains
+
+
+async def load_rules(session: AsyncSession, campaign_id: UUID | None) -> Rules:
+    return _rules_of(*await banned_for(session, campaign_id))
+
+
+_rules_of = lru_cache(16)(Rules)
 
 
 async def hold_rules(session: AsyncSession, *, to_change: bool = False) -> None:

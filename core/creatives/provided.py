@@ -16,7 +16,16 @@ SyncStatus = Literal["ok", "invalid", "inactive", "retired"]
 PROVIDED_FIELDS = frozenset(
     {
         *("name", "title", "body", "icon_url", "image_url", "badge_url", "target_url", "buttons"),
-        *("variants", "weight", "total_cap", "daily_cap", "valid_from", "valid_to", "targeting_overrides"),
+        *(
+            "language",
+            "variants",
+            "weight",
+            "total_cap",
+            "daily_cap",
+            "valid_from",
+            "valid_to",
+            "targeting_overrides",
+        ),
     }
 )
 

@@ -24,3 +24,9 @@ class Targeting(Traits):
     """A subscriber must meet every list here, and none of those under `exclude`."""
 
     exclude: Traits = Field(default_factory=Traits)
+
+
+def language_ranges(tag: str) -> list[str]:
+    """`zh-Hant-TW` gives `zh`, `zh-hant` and `zh-hant-tw`."""
+    parts = tag.lower().split("-")
+    return ["-".join(parts[: count + 1]) for count in range(len(parts))]

@@ -1,9 +1,9 @@
 """A creative's words: `{macro|fallback}`s, and variants for other languages."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
@@ -12,12 +12,27 @@ from core.resources.fields import Input, Name, Text
 
 TEXT_MACROS = ("city", "region", "country", "weekday")
 ATTRIBUTE_PREFIX = "attr."
+# So many values of this length still fit in a push.
+MAX_PERSONAL_MACROS, MAX_VALUE_BYTES = 6, 100
 # Doubled braces stand for themselves, and so do braces around anything that is not shaped like a name.
 _MACRO = re.compile(r"\{\{|\}\}|\{(attr\.[^{}|]+|[A-Za-z_][\w.]*)(?:\|([^{}]*))?\}")
 
 
-def macros_in(text: str) -> list[str]:
-    return [found[1] for found in _MACRO.finditer(text) if found[1]]
+def texts_of(creative: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    """Every text that a subscriber may read, after the name of its field."""
+    yield "title", creative["title"]
+    yield "body", creative["body"]
+    for button in creative["buttons"]:
+        yield "buttons", button["title"]
+    for variant in creative["variants"]:
+        for text in (variant["title"], variant.get("body", ""), *variant.get("buttons", ())):
+            yield "variants", text
+
+
+def personal_macros(texts: Iterable[tuple[str, str]]) -> frozenset[str]:
+    """Those whose values are in no profile, and so have to travel in the trigger."""
+    names = frozenset(found[1] for _, text in texts for found in _MACRO.finditer(text) if found[1])
+    return names - {"country", "weekday"}
 
 
 def fill_text(text: str, values: Mapping[str, str]) -> str:

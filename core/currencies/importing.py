@@ -18,7 +18,7 @@ from core.resources.context import Context
 from core.resources.fields import Input, View
 from core.stores import Stores
 from core.tabular.delimited import Limits
-from core.tabular.sheets import read_sheet
+from core.tabular.sheets import read_sheet, refuse_faults
 from core.tabular.values import DateOrder, infer_date_order, read_day
 from models.base import utc_now
 from models.currencies import ExchangeRate
@@ -109,9 +109,7 @@ def read_rates(file: BinaryIO, base: str, options: RateImport) -> Rates:
                 raise ValueError(f"An earlier line gives {key[0]} another rate for {key[1]}.")
         except ValueError as error:
             faults.append(f"Line {line}: {error}")
-    if faults:
-        more = f" {len(faults) - 3} more lines are faulty." if len(faults) > 3 else ""
-        raise Invalid(f"Nothing was imported. {' '.join(faults[:3])}{more}", code="bad_row", field="file")
+    refuse_faults(faults)
     if not 0 < len({currency for currency, _ in rates}) <= _MAX_CURRENCIES:
         raise Invalid(f"The file must have rates for 1 to {_MAX_CURRENCIES} currencies.", field="file")
     return rates

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from core.campaigns.creatives import CreativeView
 from core.delivery.catalog import CampaignEntry
 from core.delivery.identity import Delivery
 from core.security.client_address import Address
@@ -40,16 +39,3 @@ class Ad:
 class Auction(Protocol):
     async def ad_for(self, delivery: Delivery, entry: CampaignEntry, caller: Caller) -> Ad | None:
         """The winner, or None for the campaign's own creatives. Asked again, it must answer the same."""
-
-
-def ad_of(creative: CreativeView) -> Ad:
-    return Ad(
-        creative_id=str(creative.id),
-        title=creative.title,
-        body=creative.body,
-        icon=creative.icon_url,
-        image=creative.image_url,
-        badge=creative.badge_url,
-        buttons=[button.title for button in creative.buttons],
-        vibration=creative.vibration,
-    )

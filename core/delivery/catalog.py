@@ -4,6 +4,8 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
 from typing import Generic, TypeVar
 from uuid import UUID
 
@@ -14,12 +16,18 @@ from sqlmodel.ext.asyncio.session import AsyncSession
 from core.campaigns.creatives import CREATIVES, CreativeView
 from core.campaigns.resource import CAMPAIGNS, CampaignView
 from core.click_domains.routing import ClickRouting, load_routing
+from core.creatives.compliance import Banned, Rules, banned_for
 from core.errors import NotFound
+from core.rotation.offer import is_showable, on_offer
 from core.sources.resource import SOURCES, SourceView
 from core.stores import Stores
 from core.stores.optional_redis import unless_away
 from core.stores.outages import is_outage
+from core.stores.row_versions import version_of
+from core.suppressions.matching import Suppressed, load_suppressed
 from core.system.settings import StoredSettings, read_settings
+from models.campaigns import Campaign, Creative
+from models.creatives import ComplianceRule, Suppression
 from models.publishers import Publisher
 from models.sources import Source
 from models.vapid_keys import VapidKey
@@ -35,6 +43,21 @@ _MAX_ENTRIES = 20_000
 class CampaignEntry(BaseModel):
     campaign: CampaignView
     creatives: dict[str, CreativeView]
+    # Loaded only for a campaign that asks bidders. Its own creatives were judged when they were saved.
+    banned: Banned = ((), ())
+
+    @cached_property
+    def rules(self) -> Rules:
+        return Rules(*self.banned)
+
+    def offered(self, now: datetime) -> list[CreativeView]:
+        return on_offer(self.campaign, self.creatives.values(), now)
+
+    def has_something_to_show(self, now: datetime) -> bool:
+        if self.asks_bidders or self.campaign.creative_selection_mode == "fixed":
+            return self.asks_bidders or bool(self.offered(now))
+        # Senders ask for every batch, so this stops at the first.
+        return any(is_showable(creative, now) for creative in self.creatives.values())
 
     @property
     def asks_bidders(self) -> bool:
@@ -53,17 +76,23 @@ class _Slot(Generic[T]):
     started: float = 0
     known: bool = False
     value: T | None = None
+    version: object = None
 
 
 class Shelf(Generic[T]):
-    """With `copied_as`, values are also kept in Redis, for a process that starts during an outage."""
+    """With `copied_as`, values are also kept in Redis, for a process that starts during an outage.
+
+    With `version`, a value is loaded again only when what that returns has changed.
+    """
 
     def __init__(
         self,
         stores: Stores,
         load: Callable[[AsyncSession, str], Awaitable[T | None]],
         copied_as: type[T] | None = None,
+        version: Callable[[AsyncSession, str], Awaitable[object]] | None = None,
     ) -> None:
+        self._version = version
         self._stores = stores
         self._load = load
         self._copies = TypeAdapter(copied_as) if copied_as else None
@@ -93,7 +122,11 @@ class Shelf(Generic[T]):
     async def _refresh(self, key: str, slot: _Slot[T]) -> None:
         try:
             async with self._stores.session() as session:
+                version = await self._version(session, key) if self._version else None
+                if version is not None and version == slot.version:
+                    return
                 value = await self._load(session, key)
+                slot.version = version
         except NotFound:
             value = None
         except Exception as error:
@@ -115,13 +148,22 @@ class Shelf(Generic[T]):
 
 class Catalog:
     def __init__(self, stores: Stores) -> None:
-        self.campaigns = Shelf(stores, load_campaign, CampaignEntry)
+        self.campaigns = Shelf(stores, load_campaign, CampaignEntry, _campaign_version)
         self.sources = Shelf(stores, _load_source, SourceEntry)
         self.source_ids_by_key = Shelf(stores, _load_source_id, UUID)
         self.vapid_keys = Shelf(stores, _load_vapid_key)
         self.vapid_key_ids_by_public_key = Shelf(stores, _load_vapid_key_id, UUID)
         self.click_routing = Shelf(stores, lambda session, _: load_routing(session), ClickRouting)
         self._settings = Shelf(stores, lambda session, _: read_settings(session), StoredSettings)
+        self._suppressed = Shelf(
+            stores,
+            lambda session, _: load_suppressed(session),
+            Suppressed,
+            lambda session, _: version_of(session, {Suppression: True}),
+        )
+
+    async def suppressed(self) -> Suppressed:
+        return await self._suppressed.get("") or Suppressed()
 
     async def settings(self) -> StoredSettings:
         return await self._settings.get("") or StoredSettings()
@@ -130,7 +172,17 @@ class Catalog:
 async def load_campaign(session: AsyncSession, id: str) -> CampaignEntry:
     campaign = await CAMPAIGNS.get(session, UUID(id))
     creatives = {str(creative.id): creative for creative in await CREATIVES.of_campaign(session, campaign.id)}
-    return CampaignEntry(campaign=campaign, creatives=creatives)
+    entry = CampaignEntry(campaign=campaign, creatives=creatives)
+    if entry.asks_bidders:
+        entry.banned = await banned_for(session, campaign.id)
+    return entry
+
+
+async def _campaign_version(session: AsyncSession, id: str) -> object:
+    """Of every row that `load_campaign` reads for the hot paths."""
+    own = UUID(id)
+    rows = {Campaign: Campaign.id == own, Creative: Creative.campaign_id == own, ComplianceRule: True}
+    return await version_of(session, rows)
 
 
 async def _load_source(session: AsyncSession, id: str) -> SourceEntry:

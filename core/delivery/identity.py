@@ -32,6 +32,8 @@ class Delivery(msgspec.Struct, array_like=True, gc=False):
     creative_id: str
     expires_at: int
     profile: Profile
+    # Only in a trigger: the values of its creative's personal macros.
+    words: dict[str, str] | None = None
     # Only in the links of a notification that a DSP won.
     sale: Sale | None = None
 

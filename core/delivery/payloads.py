@@ -7,19 +7,21 @@ from uuid import UUID
 import msgspec
 from pydantic import BaseModel, Field
 
-from core.campaigns.creatives import CreativeView
+from core.creatives.rendering import render
 from core.delivery import decisions
-from core.delivery.ads import Ad, Auction, Caller, ad_of
+from core.delivery.ads import NO_CREATIVE, Ad, Auction, Caller
 from core.delivery.catalog import CampaignEntry, Catalog
 from core.delivery.expiry import CONTENT_EXPIRED
 from core.delivery.identity import Delivery, identity_of
-from core.delivery.rotation import Rotation
+from core.delivery.replacing import Replacements
 from core.errors import NotFound
 from core.events.tracking import tracking_record
+from core.rotation.matching import admits
+from core.rotation.offer import is_showable
 from core.service.metrics import PAYLOAD_DECISIONS
 from core.stores import Stores
 from core.stores.optional_redis import unless_away
-from core.stores.outages import is_outage
+from core.stores.outages import unless_out
 from core.stores.publishing import publish_for_caller
 from models.base import utc_now
 from models.messages import TrackingKind
@@ -63,6 +65,7 @@ class PayloadResolver:
     def __init__(self, stores: Stores, auction: Auction | None = None) -> None:
         self._stores, self._auction = stores, auction
         self._catalog = Catalog(stores)
+        self._replacements = Replacements(stores, self._catalog)
         self._identity = identity_of(stores.settings.identity_key)
         self._storing: set[asyncio.Task[None]] = set()
 
@@ -79,7 +82,7 @@ class PayloadResolver:
         if ad is None:
             self._record(delivery, "withheld", reason, now)
             return None
-        delivery = msgspec.structs.replace(delivery, creative_id=ad.creative_id, sale=ad.sale)
+        delivery = msgspec.structs.replace(delivery, creative_id=ad.creative_id, sale=ad.sale, words=None)
         self._record(delivery, "resolved", reason, now)
         return self._payload(delivery, ad, await self._click_domain(delivery.campaign_id))
 
@@ -91,12 +94,7 @@ class PayloadResolver:
             task.add_done_callback(self._storing.discard)
 
     async def _click_domain(self, campaign_id: str) -> str | None:
-        try:
-            routing = await self._catalog.click_routing.get("")
-        except Exception as error:
-            if not is_outage(error):
-                raise
-            return None
+        routing = await unless_out(self._catalog.click_routing.get(""))
         return routing.url_for(campaign_id) if routing else None
 
     async def _decide(self, delivery: Delivery, caller: Caller, now: datetime) -> tuple[Ad | None, str]:
@@ -105,26 +103,35 @@ class PayloadResolver:
             return None, "campaign_inactive"
         if entry.campaign.expires_at and entry.campaign.expires_at <= now:
             return None, CONTENT_EXPIRED
+        suppressed = await unless_out(self._catalog.suppressed())
+        if suppressed and (
+            suppressed.covers(delivery.subscriber_id, delivery.profile) or suppressed.holds(caller.address)
+        ):
+            return None, "suppressed"
         auction = self._auction if entry.asks_bidders else None
         if auction and (won := await auction.ad_for(delivery, entry, caller)):
             return won, "auction_won"
-        creative, reason = await self._own_creative(delivery, entry, now)
-        return ad_of(creative) if creative else None, reason
+        id, refusal = await self._own_creative(delivery, entry, now)
+        if (creative := entry.creatives.get(id)) is None:
+            return None, refusal or "no_active_creative"
+        return render(creative, delivery, now), "selected" if id == delivery.creative_id else "replaced"
 
-    async def _own_creative(
-        self, delivery: Delivery, entry: CampaignEntry, now: datetime
-    ) -> tuple[CreativeView | None, str]:
-        redis = self._stores.redis
-        rotation = Rotation(entry.creatives.values(), now)
-        if entry.campaign.status == "active" and rotation:
-            planned = delivery.creative_id in rotation.ids
-            chosen = delivery.creative_id if planned else rotation.choose(delivery.launch, delivery.row)
-            standing = await unless_away(decisions.decide(redis, delivery, chosen)) or chosen
-            creative = entry.creatives.get(standing) or entry.creatives[chosen]
-            return creative, "selected" if planned else "replaced"
+    async def _own_creative(self, delivery: Delivery, entry: CampaignEntry, now: datetime) -> tuple[str, str]:
+        """The creative's id, or else why there is none."""
+        redis, planned = self._stores.redis, entry.creatives.get(delivery.creative_id)
+        active = entry.campaign.status == "active"
+        if active and planned and is_showable(planned, now) and admits(planned, delivery.profile):
+            standing = await unless_away(decisions.decide(redis, delivery, delivery.creative_id))
+            return standing or delivery.creative_id, ""
         if earlier := await unless_away(decisions.recall(redis, delivery.launch, delivery.row)):
-            return entry.creatives.get(earlier[0]), "selected"
-        return None, "no_active_creative" if entry.campaign.status == "active" else "campaign_inactive"
+            return earlier[0], ""
+        if not active:
+            return "", "campaign_inactive"
+        if not entry.offered(now):
+            return "", "no_active_creative"
+        if delivery.creative_id == NO_CREATIVE:
+            return "", "no_eligible_creative"
+        return await self._replacements.find(delivery, entry), "no_eligible_creative"
 
     def _payload(self, delivery: Delivery, ad: Ad, click_domain: str | None) -> Payload:
         delivery_id = self._identity.delivery_id(delivery.launch, delivery.row)

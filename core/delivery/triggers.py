@@ -8,13 +8,20 @@ from sqlmodel import col, select
 
 from core.audiences.selection import Selection
 from core.campaigns.resource import CAMPAIGNS, MAX_TTL_SECONDS
+from core.caps.counters import CampaignCounters, with_room
+from core.creatives.rendering import words_for
+from core.delivery.ads import NO_CREATIVE
 from core.delivery.catalog import CampaignEntry, load_campaign
 from core.delivery.identity import Delivery, identity_of
-from core.delivery.rotation import Rotation
 from core.errors import Invalid, NotFound
 from core.resources.fields import Input, View
-from core.stores import Stores
+from core.rotation.choosing import Chooser
+from core.rotation.exposure import People
+from core.rotation.figures import fresh_figures
+from core.stores import Stores, topics
+from core.stores.offsets import wait_until_written
 from core.subscribers.store import matches, profile_of, require_subscriber
+from core.system.settings import read_settings
 from models.base import utc_now
 from models.campaigns import Campaign
 
@@ -60,10 +67,13 @@ async def create_trigger(stores: Stores, request: TriggerCreate) -> TriggerView:
         row=row,
         subscriber_id=subscriber.subscriber_id,
         campaign_id=str(entry.campaign.id),
-        creative_id=Rotation(entry.creatives.values(), now).choose(NO_LAUNCH, row),
+        creative_id=NO_CREATIVE,
         expires_at=int(expires_at.timestamp()),
         profile=profile_of(subscriber),
     )
+    delivery.creative_id = await _choose(stores, entry, delivery, now)
+    if creative := entry.creatives.get(delivery.creative_id):
+        delivery.words = words_for(creative, subscriber.city, subscriber.region, subscriber.attributes)
     identity = identity_of(stores.settings.identity_key)
     return TriggerView(
         trigger_id=identity.trigger(delivery),
@@ -73,6 +83,18 @@ async def create_trigger(stores: Stores, request: TriggerCreate) -> TriggerView:
         campaign_id=entry.campaign.id,
         expires_at=expires_at,
     )
+
+
+async def _choose(stores: Stores, entry: CampaignEntry, delivery: Delivery, now: datetime) -> str:
+    async with stores.session() as session:
+        counters = CampaignCounters(entry, await read_settings(session), int(now.timestamp()))
+    offered = await with_room(stores.redis, counters, entry.offered(now))
+    chooser = Chooser(stores, entry.campaign, offered, await fresh_figures(stores, entry), NO_LAUNCH)
+    if chooser.looks_back:
+        # What an earlier trigger showed a moment ago must count.
+        await wait_until_written(stores, topics.TRACKING)
+    [id] = await chooser.assign([delivery], People.of_ids([delivery.subscriber_id]), counters.time.day_start)
+    return id
 
 
 async def _find_campaign(stores: Stores, request: TriggerCreate, now: datetime) -> CampaignEntry:
@@ -85,7 +107,7 @@ async def _find_campaign(stores: Stores, request: TriggerCreate, now: datetime) 
         for id in ids:
             entry = await load_campaign(session, str(id))
             campaign = entry.campaign
-            if campaign.status == "active" and Rotation(entry.creatives.values(), now):
+            if campaign.status == "active" and entry.has_something_to_show(now):
                 condition = await Selection(campaign.filters, id, campaign.publisher_id).condition(session)
                 if await matches(stores, str(request.subscription_id), condition):
                     return entry

@@ -80,17 +80,22 @@ async def unsubscribe(stores: Stores, delivery: Delivery) -> None:
     await publish_for_caller(stores, change_record(Left(delivery.subscriber_id, "unsubscribed", utc_now())))
 
 
-async def follow_click(stores: Stores, catalog: Catalog, delivery: Delivery, button: int | None) -> str:
-    """Store the click and return the offer's URL. No part of it comes from the request."""
+async def follow_click(
+    stores: Stores, catalog: Catalog, delivery: Delivery, button: int | None, bot: str = ""
+) -> str:
+    """Store the click and return the offer's URL. No part of it comes from the request.
+
+    With a `bot` reason the click is stored apart, so that it neither counts nor hides a person's later one.
+    """
+    now = utc_now()
+    kind: TrackingKind = "bot_click" if bot else "click"
     if delivery.sale:
-        await _store(stores, delivery, "click", utc_now())
+        await _store(stores, delivery, kind, now, bot)
         return delivery.sale.url
-    entry = await catalog.campaigns.get(delivery.campaign_id)
-    creative = entry.creatives.get(delivery.creative_id) if entry else None
+    creative = await catalog.creative(delivery.campaign_id, delivery.creative_id)
     if creative is None:
         raise NotFound("This notification's creative no longer exists.", code="unknown_creative")
-    now = utc_now()
-    await publish_for_caller(stores, tracking_record(delivery, "click", now))
+    await _store(stores, delivery, kind, now, bot)
     button_url = (
         creative.buttons[button].url if button is not None and button < len(creative.buttons) else None
     )

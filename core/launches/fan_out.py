@@ -10,10 +10,12 @@ from uuid import UUID
 import numpy as np
 
 from core.campaigns.resource import CampaignView
+from core.caps.counters import CampaignCounters
 from core.delivery.catalog import Catalog
 from core.delivery.expiry import staleness
+from core.launches.creatives import add_words, choose_creatives
 from core.launches.live_state import LiveState
-from core.launches.obstacles import find_obstacle, uncapped_rotation
+from core.launches.obstacles import find_obstacle, uncapped_creatives
 from core.launches.recipients import MAX_LISTED_ROWS, queue_tasks, read_recipients
 from core.service.metrics import TASKS_QUEUED
 from core.stores import Stores, topics
@@ -80,12 +82,16 @@ class FanOut:
         rate = stream_rate(entry.campaign, self._stream, self._snapshot.total)
         rows, end = await self._unclaimed_rows(math.ceil(min(size, rate * _PACED_PAGE_SECONDS)))
         if rows:
-            rotation = await uncapped_rotation(self._stores, entry, await self._catalog.settings())
-            if isinstance(rotation, Obstacle):
-                return rotation
+            counters = CampaignCounters(entry, await self._catalog.settings(), int(time.time()))
+            offered = await uncapped_creatives(self._stores, entry, counters)
+            if isinstance(offered, Obstacle):
+                return offered
             recipients = await read_recipients(self._stores, self._snapshot, rows)
-            for _, task in recipients:
-                task.creative_id = rotation.choose(self._snapshot.number, task.row)
+            tasks = [task for _, task in recipients]
+            await choose_creatives(
+                self._stores, self._snapshot, entry, offered, counters.time.day_start, tasks
+            )
+            await add_words(self._stores, self._snapshot, entry, tasks)
             offsets = await queue_tasks(self._stores, self._snapshot, entry.campaign, recipients)
             self._pages.append(_Page(rows[0], rows[-1] + 1, len(rows), offsets))
             self._next_page_at = max(self._next_page_at, started - 2 * _POLL_SECONDS) + len(rows) / rate

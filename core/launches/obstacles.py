@@ -3,10 +3,10 @@
 import asyncio
 import time
 
-from core.caps.counters import CampaignCounters, exhausted
+from core.campaigns.creatives import CreativeView
+from core.caps.counters import CampaignCounters, exhausted, with_room
 from core.delivery.catalog import CampaignEntry, Catalog
 from core.delivery.expiry import staleness
-from core.delivery.rotation import Rotation
 from core.launches.live_state import LiveState
 from core.stores import Stores
 from core.system.settings import StoredSettings
@@ -24,7 +24,7 @@ def hold_reason(entry: CampaignEntry | None, settings: StoredSettings) -> str:
         return "All sending is paused."
     if entry is None or entry.campaign.status != "active":
         return f"The campaign is {entry.campaign.status if entry else 'gone'}."
-    return "" if Rotation(entry.creatives.values(), utc_now()) else "The campaign has no active creative."
+    return "" if entry.has_something_to_show(utc_now()) else "The campaign has no active creative."
 
 
 async def find_obstacle(stores: Stores, catalog: Catalog, snapshot: Snapshot) -> Obstacle | None:
@@ -54,17 +54,13 @@ async def watch(
     return found
 
 
-async def uncapped_rotation(
-    stores: Stores, entry: CampaignEntry, settings: StoredSettings
-) -> Rotation | Obstacle:
+async def uncapped_creatives(
+    stores: Stores, entry: CampaignEntry, counters: CampaignCounters
+) -> list[CreativeView] | Obstacle:
     """The creatives that caps still allow, or why there are none."""
-    now = utc_now()
-    counters = CampaignCounters(entry, settings, int(now.timestamp()))
-    of_creatives = {id: counters.of_creative(id) for id in entry.creatives}
-    full = await exhausted(
-        stores.redis, [*counters.whole(), *(c for own in of_creatives.values() for c in own)]
-    )
-    if full and full[0] in counters.whole():
+    if full := await exhausted(stores.redis, counters.whole()):
         return Obstacle("capped", f"Stopped at the campaign's {full[0].reason.replace('_', ' ')}.")
-    allowed = (entry.creatives[id] for id, own in of_creatives.items() if set(own).isdisjoint(full))
-    return Rotation(allowed, now) or Obstacle("capped", "Stopped because every creative is at its cap.")
+    allowed = await with_room(stores.redis, counters, entry.offered(utc_now()))
+    if allowed or entry.asks_bidders:
+        return allowed
+    return Obstacle("capped", "Stopped because every creative is at its cap.")

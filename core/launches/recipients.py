@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from core.audiences.sql import Condition
 from core.campaigns.resource import CampaignView
 from core.stores import Stores, clickhouse, topics
 from core.stores.publishing import Offsets, Outgoing, publish
@@ -16,18 +17,26 @@ MAX_LISTED_ROWS = 10_000
 Recipient = tuple[str, Task]
 
 
+def _rows_of(snapshot: Snapshot, rows: Sequence[int]) -> Condition:
+    wanted = "snapshot_id = {snapshot:UUID} AND row BETWEEN {first:UInt64} AND {last:UInt64}"
+    condition = Condition(wanted, {"snapshot": snapshot.snapshot_id, "first": rows[0], "last": rows[-1]})
+    if len(rows) <= rows[-1] - rows[0]:
+        condition &= Condition("row IN {rows:Array(UInt64)}", {"rows": list(rows)})
+    return condition
+
+
+def people_in(snapshot: Snapshot, rows: Sequence[int]) -> Condition:
+    """A query for the `row`, `shard` and `subscriber_id` of `rows`, which are in order."""
+    wanted = _rows_of(snapshot, rows)
+    return Condition(
+        f"SELECT row, shard, subscriber_id FROM campaign_audience WHERE {wanted.sql}", wanted.parameters
+    )
+
+
 async def read_recipients(stores: Stores, snapshot: Snapshot, rows: Sequence[int]) -> list[Recipient]:
     """The push origin and a first-attempt task for each of `rows`, which are in order."""
-    wanted = "snapshot_id = {snapshot:UUID} AND row BETWEEN {first:UInt64} AND {last:UInt64}"
-    parameters = {
-        "snapshot": snapshot.snapshot_id,
-        "first": rows[0],
-        "last": rows[-1],
-        "fresh": stores.settings.fresh_key_providers,
-    }
-    if len(rows) <= rows[-1] - rows[0]:
-        wanted += " AND row IN {rows:Array(UInt64)}"
-        parameters["rows"] = list(rows)
+    page = _rows_of(snapshot, rows)
+    wanted, parameters = page.sql, page.parameters | {"fresh": stores.settings.fresh_key_providers}
     browser_keys = "p256dh, auth" if stores.settings.fresh_key_providers else "'' AS p256dh, '' AS auth"
     # The join keeps the row of a subscriber who was erased, so that it too gets an outcome.
     sql = f"""

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from core.caps.counters import CampaignCounters
 from core.delivery.catalog import Catalog
-from core.delivery.rotation import Rotation
+from core.launches.creatives import add_words, choose_creatives
 from core.launches.live_state import LiveState
 from core.launches.obstacles import LOST, find_obstacle
 from core.launches.recipients import MAX_LISTED_ROWS, Recipient, queue_tasks, read_recipients
@@ -140,6 +141,7 @@ class Reconciler:
             for _, task in recipients:
                 task.failures = int(stored.attempts[task.row - stored.start])
                 task.attempt = task.failures + 1
+            await add_words(self._stores, self._snapshot, entry, [task for _, task in recipients])
             await queue_tasks(self._stores, self._snapshot, entry.campaign, recipients)
             # Like the fan-out, this must not bury other launches.
             await self._wait_for_senders()
@@ -152,11 +154,14 @@ class Reconciler:
         firsts = {row: (creative_id, at) for row, creative_id, at in found}
         entry = await self._catalog.campaigns.get(self._snapshot.campaign_id)
         assert entry is not None
-        rotation = Rotation(entry.creatives.values(), utc_now())
         recipients = await read_recipients(self._stores, self._snapshot, rows)
         for _, task in recipients:
-            likely = rotation.choose(number, task.row) if rotation else next(iter(entry.creatives))
-            task.creative_id, task.first_at = firsts.get(task.row, (likely, 0))
+            task.creative_id, task.first_at = firsts.get(task.row, ("", 0))
+        now = utc_now()
+        today = CampaignCounters(entry, await self._catalog.settings(), int(now.timestamp())).time.day_start
+        offered = entry.offered(now) or list(entry.creatives.values())[:1]
+        untried = [task for _, task in recipients if not task.creative_id]
+        await choose_creatives(self._stores, self._snapshot, entry, offered, today, untried)
         return recipients
 
     def _end_of(self, start: int) -> int:

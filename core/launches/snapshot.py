@@ -15,6 +15,7 @@ from core.launches.narrowings import narrowing_of
 from core.resources.context import Context
 from core.stores import Stores, clickhouse, topics
 from core.stores.offsets import wait_until_written
+from core.suppressions.matching import load_suppressed
 from core.system.settings import SystemSettings, read_settings
 from models.base import utc_now
 from models.launch_status import ENDED_STATUSES
@@ -81,6 +82,7 @@ async def campaign_condition(
     narrowing = narrowing_of(launch)
     uncounted = narrowing.makes_up_for() if narrowing else []
     condition = await launch_condition(session, launch, entry.campaign.publisher_id, uncounted)
+    condition &= ~(await load_suppressed(session)).condition()
     capped = await under_frequency_caps(session, entry.campaign, settings, utc_now(), launch.id, uncounted)
     return condition & capped
 

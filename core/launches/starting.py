@@ -10,7 +10,6 @@ from core.audit.recording import record_audit
 from core.best_time.checks import require_broadcasting
 from core.campaigns.resource import CAMPAIGNS
 from core.delivery.catalog import CampaignEntry, load_campaign
-from core.delivery.rotation import Rotation
 from core.errors import Conflict
 from core.launches.chosen import ChosenSubscribers
 from core.launches.control import label_of, needing_temporal, start_workflow
@@ -75,8 +74,9 @@ def require_sendable(entry: CampaignEntry) -> None:
         raise Conflict(f"This campaign is {campaign.status}. Make it active first.", code="campaign_inactive")
     if campaign.expires_at and campaign.expires_at <= utc_now():
         raise Conflict("This campaign has expired. Move or clear its expiry first.", code="campaign_expired")
-    if not Rotation(entry.creatives.values(), utc_now()):
-        raise Conflict("This campaign has no creative that is active now.", code="no_active_creative")
+    if not entry.has_something_to_show(utc_now()):
+        which = "fixed or fallback creative" if campaign.creative_selection_mode == "fixed" else "creative"
+        raise Conflict(f"This campaign has no {which} that is active now.", code="no_active_creative")
 
 
 async def require_launchable(

@@ -42,10 +42,8 @@ class RotationSettings(Input):
     fallback_creative_id: UUID | None = Field(
         None, description="For whoever cannot get the fixed creative. Without it they are skipped."
     )
-    repeats: Literal["after_cycle", "any_time"] | None = Field(
-        None,
-        description="Whether a subscriber must have had every creative before one comes again. "
-        "Default: `any_time` in the adaptive mode, and `after_cycle` in the others.",
+    repeats: Literal["after_cycle", "any_time"] = Field(
+        "after_cycle", description="Whether a subscriber must have had every creative before one comes again."
     )
     cycle: Literal["dynamic_cycle", "strict_cycle"] = Field(
         "dynamic_cycle", description="Whether a new creative joins a cycle that a subscriber has begun."

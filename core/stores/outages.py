@@ -32,6 +32,16 @@ def is_outage(error: BaseException) -> bool:
     return isinstance(error, _OUTAGES) or getattr(error, "connection_invalidated", False)
 
 
+async def unless_out(call: Awaitable[T]) -> T | None:
+    """For something that the caller can do without while a store is away."""
+    try:
+        return await call
+    except Exception as error:
+        if not is_outage(error):
+            raise
+        return None
+
+
 async def outlast_outages(step: Callable[[], Awaitable[T]]) -> T:
     """Repeat an idempotent step until the stores it needs are back."""
     delay = 0.1

@@ -66,3 +66,10 @@ def read_sheet(
             at = places.get(name, len(cells))
             column.append(cell_text(cells[at]) if at < len(cells) else "")
     return sheet
+
+
+def refuse_faults(faults: Sequence[str]) -> None:
+    """For a file that is imported whole or not at all. Each fault names its line."""
+    if faults:
+        more = f" {len(faults) - 3} more lines are faulty." if len(faults) > 3 else ""
+        raise Invalid(f"Nothing was imported. {' '.join(faults[:3])}{more}", code="bad_row", field="file")

@@ -5,9 +5,13 @@ from datetime import UTC, datetime, timedelta
 from random import Random
 from typing import NamedTuple
 
+import numpy as np
+
 from core.delivery.answers import judge_answer, judge_silence
 from core.delivery.catalog import CampaignEntry
-from core.delivery.rotation import Rotation
+from core.rotation.planning import make_plan
+from core.rotation.scoring import Figures
+from core.rotation.selection import History, choose
 from core.subscribers.changes import Left
 from models.launches import Launch
 from models.messages import Attempt, TrackingEvent, TrackingKind
@@ -40,7 +44,8 @@ class PastLaunch:
         self._number, self._campaign_id = launch.number, str(launch.campaign_id)
         self._until = history_ends.timestamp()
         self._random = Random(f"{key} {launch.created_at}")
-        self._rotation = Rotation(entry.creatives.values(), launch.created_at)
+        self._offered = entry.offered(launch.created_at)
+        self._plan = make_plan("weighted_random", entry.campaign.rotation, self._offered, Figures(), 0)
         age = (launch.created_at - entry.campaign.created_at).days
         mood = self._random.uniform(0.85, 1.15) * 0.5 ** (age / _WEAR_OUT_DAYS.get(key, _USUAL_WEAR_OUT_DAYS))
         self._appeal = {id: mood * behaviour.appeal_of(it.title) for id, it in entry.creatives.items()}
@@ -48,6 +53,7 @@ class PastLaunch:
     def play(self, audience: Sequence[PastSubscriber]) -> None:
         began = int(self._launch.created_at.timestamp())
         recipients = [it for it in audience if not it.left and it.profile.subscribed_at < began]
+        self._choose_creatives(len(recipients))
         for row, recipient in enumerate(recipients):
             self._push(recipient, row, began + 1 + row // _PUSHES_PER_SECOND)
         self._finish(len(recipients))
@@ -55,9 +61,15 @@ class PastLaunch:
     def play_timed(self, pushes: Sequence[TimedPush]) -> None:
         """Played after the other launches, which have settled who leaves and when."""
         staying = [it for it in pushes if not it.recipient.left or it.at < it.recipient.left.at.timestamp()]
+        self._choose_creatives(len(staying))
         for row, (recipient, at, mood) in enumerate(staying):
             self._push(recipient, row, at, mood, may_leave=False)
         self._finish(len(staying))
+
+    def _choose_creatives(self, count: int) -> None:
+        ids, shape = [str(it.id) for it in self._offered], (count, len(self._offered))
+        choice = choose(self._plan, self._number, np.arange(count), np.ones(shape, bool), History.blank(*shape))
+        self._creative_ids = [ids[column] for column in choice.columns.tolist()]
 
     def _finish(self, total: int) -> None:
         began = int(self._launch.created_at.timestamp())
@@ -70,7 +82,7 @@ class PastLaunch:
         self, recipient: PastSubscriber, row: int, at: int, mood: float = 1, may_leave: bool = True
     ) -> None:
         random, person = self._random, recipient.person
-        creative_id = self._rotation.choose(self._number, row)
+        creative_id = self._creative_ids[row]
         about = (self._campaign_id, creative_id, recipient.row.subscriber_id, recipient.profile)
 
         def note(attempt: int, status: int, retry_at: int = 0) -> None:

@@ -1,6 +1,4 @@
-from collections import Counter
-from datetime import UTC, datetime, time, timedelta
-from types import SimpleNamespace
+from datetime import UTC, datetime, time
 from urllib.parse import parse_qs, urlsplit
 from uuid import UUID
 
@@ -11,10 +9,10 @@ from pydantic import SecretStr
 
 from core.caps.clock import local_time, quiet_until
 from core.caps.limits import Caps, scale_caps
+from core.creatives.texts import MAX_PERSONAL_MACROS, MAX_VALUE_BYTES
 from core.delivery.answers import backoff, tier_for
 from core.delivery.identity import Delivery, Identity
 from core.delivery.macros import fill_macros
-from core.delivery.rotation import Rotation
 from core.subscribers.validation import MAX_LABEL_BYTES
 from models.messages import Profile
 
@@ -27,10 +25,6 @@ DELAYS = (60, 600, 3600)
 
 def unix(text):
     return int(datetime.fromisoformat(text).timestamp())
-
-
-def creative(id, weight=1, status="active", valid_from=None, valid_to=None):
-    return SimpleNamespace(id=id, weight=weight, state=status, valid_from=valid_from, valid_to=valid_to)
 
 
 @given(st.integers(0, 2**32 - 1), st.integers(0, 2**48 - 1))
@@ -46,6 +40,7 @@ def test_the_largest_trigger_fits_in_a_push_and_serves_no_other_purpose():
     delivery = Delivery(
         2**32 - 1, 2**40, ID, ID, ID, 2**32, Profile(ID, ID, label, label, *traits, 2**31, *[label] * 5)
     )
+    delivery.words = {f"attr.{number:040}": "x" * MAX_VALUE_BYTES for number in range(MAX_PERSONAL_MACROS)}
     trigger = IDENTITY.trigger(delivery)
     assert len(f'{{"trigger_id":"{trigger}"}}') <= 3993
     assert IDENTITY.open_trigger(trigger) == delivery
@@ -61,25 +56,6 @@ def test_no_text_opens_as_a_trigger(text):
 def test_a_macros_value_stays_one_value(text):
     url = urlsplit(fill_macros("https://offer.example/?a={subid}&b={days}", {"subid": text, "days": 3}))
     assert (parse_qs(url.query), url.fragment) == ({"a": [text], "b": ["3"]}, "")
-
-
-@given(st.lists(st.integers(1, 100), min_size=1, max_size=8), st.integers(0, 10**6), st.integers(0, 10**8))
-def test_rotation_follows_the_weights_over_any_run_of_rows(weights, launch, start):
-    rotation = Rotation([creative(index, weight) for index, weight in enumerate(weights)], NOW)
-    counts = Counter(rotation.choose(launch, row) for row in range(start, start + 1000))
-    assert all(
-        abs(counts[str(index)] - 1000 * weight / sum(weights)) < 6 for index, weight in enumerate(weights)
-    )
-
-
-def test_only_an_active_creative_within_its_dates_is_eligible():
-    creatives = [
-        creative("starts now", valid_from=NOW),
-        creative("ends now", valid_to=NOW),
-        creative("starts later", valid_from=NOW + timedelta(seconds=1)),
-        creative("paused", status="paused"),
-    ]
-    assert Rotation(creatives, NOW).ids == ["starts now"]
 
 
 def test_retries_take_the_slowest_topic_that_is_not_too_slow():

@@ -13,6 +13,7 @@ from core.delivery.answers import Judgement, may_attempt
 from core.delivery.catalog import CampaignEntry, Catalog
 from core.delivery.identity import Delivery, identity_of
 from core.launches.claiming import DROP, SEND, Claimer
+from core.launches.unwanted import refuse_unwanted
 from core.stores import Stores
 from core.stores.outages import outlast_outages
 from core.system.settings import StoredSettings
@@ -49,6 +50,7 @@ class Dispatcher:
         The other tasks are settled here, all of them if there is a `stale` reason.
         """
         keys = await outlast_outages(partial(self._usable_keys, {task.vapid_key_id for task in tasks}))
+        suppressed = await outlast_outages(self.catalog.suppressed)
         at = time.time()
         counters = CampaignCounters(entry, settings, int(at))
         refusals = (
@@ -56,6 +58,7 @@ class Dispatcher:
             if stale
             else self._refusals(chunk.batch, tasks, keys, entry, counters.zone, at)
         )
+        refusals = refuse_unwanted(tasks, refusals, entry, suppressed)
         verdicts = await self._claimer.claim(chunk.batch.launch, tasks, refusals, counters, settings, int(at))
         tickets = []
         for task, verdict in zip(tasks, verdicts, strict=True):
@@ -82,7 +85,7 @@ class Dispatcher:
             ttl = ttl if ttl < fresh_for else fresh_for
             delivery = Delivery(
                 *(batch.launch, task.row, task.subscriber_id, batch.campaign_id, task.creative_id),
-                *(now + ttl + _TRIGGER_GRACE_SECONDS, task.profile),
+                *(now + ttl + _TRIGGER_GRACE_SECONDS, task.profile, task.words),
             )
             plaintext = b'{"trigger_id":"%b"}' % self._identity.trigger(delivery).encode()
             try:

@@ -1,4 +1,4 @@
-"""Rotation, provided creatives, compliance rules, suppressions, images and rank history."""
+"""Rotation, provided creatives, compliance rules, suppressions and images."""
 
 from typing import Any
 
@@ -23,6 +23,7 @@ _ADDED: dict[str, dict[str, tuple[Any, str | None]]] = {
         **dict.fromkeys(("compliance_problem", "sync_problem", "provider_status"), (sa.String(), "")),
         **dict.fromkeys(("provider_name", "external_id"), (sa.String(), None)),
         **dict.fromkeys(("provider_updated_at", "last_synced_at", "missing_since"), (_TIME, None)),
+        "language": (sa.String(), "en"),
         "source_type": (sa.String(), "manual"),
         "sync_status": (sa.String(), "ok"),
         "provider_config_id": (sa.Uuid(), None),
@@ -62,14 +63,4 @@ def upgrade() -> None:
         height=number,
         size=number,
         content=sa.LargeBinary(),
-    )
-    op.create_table(
-        "creative_ranks",
-        sa.Column(
-            "creative_id", sa.Uuid(), sa.ForeignKey("creatives.id", ondelete="CASCADE"), primary_key=True
-        ),
-        sa.Column("day", sa.Date(), primary_key=True),
-        sa.Column("rank", number, nullable=False),
-        sa.Column("score", sa.Float(), nullable=False),
-        sa.Column("impressions", sa.BigInteger(), nullable=False),
     )

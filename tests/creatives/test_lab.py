@@ -1,0 +1,78 @@
+"""Ranking from stored facts, what rotation makes of it, and the screens."""
+
+import random
+import time
+
+import pytest
+from playwright.async_api import expect
+
+from core.reports.rollup import mark_stale, refresh_stats
+from core.stores import clickhouse
+from tests.creatives.test_content import picture
+from tests.creatives.test_launching import titles
+
+DAY = 86_400
+# Each of six days has 2,000 impressions of each. The first so many are clicked, convert for 2, and leave.
+CREATIVES = {
+    "Steady": {"clicks": [60] * 6, "conversions": [12] * 6, "leavers": 1},
+    "Tiring": {"clicks": [90, 90, 60, 60, 30, 30], "conversions": [6] * 6, "leavers": 1},
+    "Nagging": {"clicks": [20] * 6, "conversions": [0, 1] * 3, "leavers": 15},
+}
+PUSHES = """
+WITH {launch:UInt32} AS launch, {campaign:UUID} AS campaign_id, {creative:UUID} AS creative_id
+SELECT launch, number AS row, campaign_id, creative_id, number % 6 AS day, intDiv(number, 6) AS place,
+    reinterpretAsUUID(sipHash128(launch, number)) AS subscriber_id, toDateTime({start:UInt32} + day * 86400) AS at
+FROM numbers(12000)
+"""
+IDS = "launch, row, at, campaign_id, creative_id, subscriber_id"
+FACTS = {
+    f"push_attempts ({IDS}, attempt, outcome)": (f"{IDS}, 1, 'success'", "true"),
+    f"tracking_events ({IDS}, kind)": (f"{IDS}, 'impression'", "true"),
+    f"tracking_events (kind, {IDS})": (f"'click', {IDS}", "place < {clicks:Array(UInt8)}[day + 1]"),
+    f"conversions ({IDS}, conversion_id, status, value, attribution, clicked_at)": (
+        f"{IDS}, subscriber_id, 'approved', 2, 'click', at",
+        "place < {conversions:Array(UInt8)}[day + 1]",
+    ),
+    "subscriber_events (subscriber_id, kind, at)": ("subscriber_id, 'unsubscribed', at + 60", "place < {leavers:UInt8}"),
+}
+
+
+@pytest.fixture
+async def campaign(scene, stores):
+    made = await scene.campaign(*({"title": title} for title in (*CREATIVES, "New")), status="active")
+    start = int(time.time()) - 6 * DAY
+    for creative, figures in zip(made["creatives"], CREATIVES.values(), strict=False):
+        ids = {"launch": random.randrange(2**30, 2**31), "campaign": made["id"], "creative": creative["id"]}
+        for table, (columns, condition) in FACTS.items():
+            sql = f"INSERT INTO {table} SELECT {columns} FROM ({PUSHES}) WHERE {condition}"
+            await clickhouse.execute(stores, sql, figures | ids | {"start": start})
+    await mark_stale(stores, [start + day * DAY + later for day in range(6) for later in (0, 60)])
+    await refresh_stats(stores)
+    return made
+
+
+async def test_the_ranking_tells_winners_and_losers_and_the_launch_follows_it(scene, campaign):
+    rows = (await scene.get(f"/campaigns/{campaign['id']}/creative-ranking"))["rows"]
+    assert [(it["creative"]["title"], it["rank"], it["pause_reasons"]) for it in rows] == [
+        ("Steady", 1, []),
+        ("Tiring", 2, ["fatigue"]),
+        ("Nagging", 3, ["loser", "unsubscribes"]),
+        ("New", None, []),
+    ]
+    steady, tiring, nagging, new = rows
+    assert (steady["label"], nagging["label"], new["label"]) == ("winner", "loser", "on_test")
+    assert (steady["impressions"], steady["clicks"], steady["conversions"]) == (12_000, 360, 72)
+    # 144 from 12,000 impressions.
+    assert 9 < steady["profit_per_thousand"]["low"] < 12 < steady["profit_per_thousand"]["high"] < 15
+    assert (tiring["ctr_change"], nagging["unsubscribed"]) == (pytest.approx(-2 / 3), 90)
+    assert [place["rank"] for place in nagging["history"]] == [3] * 7
+
+    browsers = await scene.subscribers(5)
+    settings = {"creative_selection_mode": "profit_ranked_rotation", "rotation": {"exploration_percent": 0}}
+    await scene.patch(f"/campaigns/{campaign['id']}", **settings)
+    for expected in ("Steady", "Tiring"):
+        await scene.launch(campaign)
+        assert await titles(browsers) == [expected] * 5
+    candidates = (await scene.get("/creative-lab/pause-candidates"))["rows"]
+    own = [it["creative"]["title"] for it in candidates if it["creative"]["campaign_id"] == campaign["id"]]
+    assert own == ["Tiring", "Nagging"]
