@@ -14,6 +14,8 @@ Floats = NDArray[np.float64]
 
 # An arm starts out like the average one, as firmly as this many responses or conversions would say so.
 _PRIOR_EVENTS = 3.0
+# An arm that has not converted yet may be one that pays seldom and this many times the usual.
+_UNSEEN_PAYOUT = 5
 # With no revenue at all, doubt about what a response is worth fades as if this many converted.
 _ASSUMED_CONVERSION_RATE = 0.01
 
@@ -75,7 +77,7 @@ def worth_belief(evidence: Evidence) -> Belief:
     matured = np.maximum(evidence.matured, evidence.conversions)
     payouts = np.divide(revenue, evidence.conversions, out=np.zeros_like(revenue), where=paid)
     # Revenue is counted in the arm's own payouts, so that a rare, large one is not taken for many small ones.
-    unit = np.where(paid, payouts, payouts[paid].mean()) * evidence.dispersion
+    unit = np.where(paid, payouts, payouts[paid].mean() * _UNSEEN_PAYOUT) * evidence.dispersion
     average = revenue.sum() / matured.sum()
     return Belief(_PRIOR_EVENTS + revenue / unit, _PRIOR_EVENTS / average + matured / unit)
 

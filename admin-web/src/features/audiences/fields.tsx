@@ -10,26 +10,39 @@ import { Button } from "@/kit/ui/button";
 import { CRITERIA, isSet, type Criteria, type CriterionName } from "./criteria";
 import { HistoryField } from "./history-field";
 
-/** Edits the form's `filters`. */
-export function AudienceFields() {
+interface AudienceFieldsProps {
+  /** The form's field that holds them. */
+  name?: string;
+  /** The filters that show from the start. */
+  usual?: CriterionName[];
+  /** Default: every filter. */
+  offered?: CriterionName[];
+}
+
+export function AudienceFields({
+  name = "filters",
+  usual = ["segment_ids", "source_ids", "countries", "device_types"],
+  offered,
+}: AudienceFieldsProps) {
   return (
     <>
       <FieldGroup title="Include">
         <p className="text-muted-foreground text-xs">A subscriber must match every filter that you set.</p>
-        <CriteriaFields usual={["segment_ids", "source_ids", "countries", "device_types"]} />
+        <CriteriaFields name={name} usual={usual} offered={offered} />
       </FieldGroup>
       <FieldGroup title="Exclude">
         <p className="text-muted-foreground text-xs">
           A subscriber who matches any one of these is left out.
         </p>
-        <CriteriaFields excluding usual={[]} />
+        <CriteriaFields name={name} excluding usual={[]} offered={offered} />
       </FieldGroup>
     </>
   );
 }
 
-function CriteriaFields({ excluding, usual }: { excluding?: boolean; usual: CriterionName[] }) {
-  const path = excluding ? "filters.exclude" : "filters";
+function CriteriaFields(props: AudienceFieldsProps & { name: string; excluding?: boolean }) {
+  const { excluding, usual = [], offered } = props;
+  const path = excluding ? `${props.name}.exclude` : props.name;
   const criteria = useWatch({ name: path }) as Criteria;
   // A field that is emptied stays, or it would vanish under the cursor.
   const [added, setAdded] = useState<string[]>(usual);
@@ -38,7 +51,7 @@ function CriteriaFields({ excluding, usual }: { excluding?: boolean; usual: Crit
   );
   if (unshown.length) setAdded([...added, ...unshown]);
   const shown = added.flatMap((name) => CRITERIA.filter((criterion) => criterion.name === name));
-  const others = CRITERIA.filter(({ name }) => !added.includes(name));
+  const others = CRITERIA.filter(({ name }) => !added.includes(name) && (offered?.includes(name) ?? true));
   const add = excluding ? "Add an exclusion" : "Add a filter";
   return (
     <>

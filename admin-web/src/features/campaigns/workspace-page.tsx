@@ -6,6 +6,7 @@ import { LimitsTab } from "@/features/caps/tab";
 import { CreativesTable } from "@/features/creatives/table";
 import { LaunchesTable } from "@/features/launches/table";
 import { PostbacksTab } from "@/features/postback-configs/campaign-tab";
+import { RotationTab } from "@/features/rotation/tab";
 import { ScheduleTab } from "@/features/schedules/tab";
 import { SupplyTab } from "@/features/supply/tab";
 import { ActionMenu } from "@/kit/actions/action-menu";
@@ -30,6 +31,7 @@ const TABS: Tab<{ campaign: Campaign }>[] = [
     view: ({ campaign }) => <CreativesTable campaignId={campaign.id} />,
   },
   { path: "supply", title: "Supply", view: SupplyTab },
+  { path: "rotation", title: "Rotation", view: RotationTab },
   { path: "limits", title: "Limits", view: LimitsTab },
   { path: "schedule", title: "Schedule", view: ScheduleTab },
   { path: "best-time", title: "Best time", view: lazy(() => import("@/features/best-time/tab")) },

@@ -1,7 +1,10 @@
 import { Plus, Trash2 } from "lucide-react";
+import { useState } from "react";
 import { useFieldArray, useWatch } from "react-hook-form";
 import { useSearchParams } from "react-router";
 import type { CreateOf } from "@/api/resources";
+import type { CriterionName } from "@/features/audiences/criteria";
+import { AudienceFields } from "@/features/audiences/fields";
 import { CAMPAIGNS } from "@/features/campaigns/resource";
 import { LimitField } from "@/features/caps/fields";
 import { Editor } from "@/kit/form/editor";
@@ -11,12 +14,31 @@ import { required } from "@/kit/form/form";
 import { PickerField } from "@/kit/form/list-fields";
 import { optionsOf, recordsOf } from "@/kit/pickers/choices";
 import { Button, IconButton } from "@/kit/ui/button";
+import { Segmented } from "@/kit/ui/segmented";
 import { useDebounced } from "@/kit/use-debounced";
+import { ImageField } from "./image-field";
+import { worded, type Worded } from "./macros";
+import { CreativeNotices } from "./notices";
 import { NotificationPreview, type Notification } from "./preview";
 import { CREATIVES } from "./resource";
 import { TargetUrlField } from "./target-url-field";
+import { Variants, Wording } from "./wording";
 
+const MACRO_VIEWS = [
+  { value: "sample", label: "Sample values" },
+  { value: "fallbacks", label: "Fallbacks" },
+] as const;
 const MAX_BUTTONS = 2;
+const TRAITS: CriterionName[] = [
+  "source_ids",
+  "countries",
+  "languages",
+  "channels",
+  "device_types",
+  "platforms",
+  "browsers",
+];
+const NO_TRAITS = Object.fromEntries(TRAITS.map((name) => [name, []]));
 
 export const BLANK_CREATIVE: CreateOf<"creatives"> = {
   campaign_id: "",
@@ -35,10 +57,17 @@ export const BLANK_CREATIVE: CreateOf<"creatives"> = {
   daily_cap: 0,
   valid_from: null,
   valid_to: null,
+  priority: 0,
+  daily_cap_per_subscription: 0,
+  total_cap_per_subscription: 0,
+  targeting_overrides: { ...NO_TRAITS, exclude: NO_TRAITS },
+  language: "en",
+  variants: [],
 };
 
 export function CreativeEditor({ campaignId }: { campaignId?: string }) {
-  const creating = useSearchParams()[0].get("edit") === "new";
+  const id = useSearchParams()[0].get("edit");
+  const creating = id === "new";
   return (
     <Editor
       resource={CREATIVES}
@@ -56,25 +85,15 @@ export function CreativeEditor({ campaignId }: { campaignId?: string }) {
           {creating && !campaignId && (
             <PickerField name="campaign_id" label="Campaign" choices={recordsOf(CAMPAIGNS)} />
           )}
+          {id && !creating && <CreativeNotices id={id} />}
           <Wording />
           <TargetUrlField />
           <FieldRow>
-            <TextField
-              name="icon_url"
-              label="Icon URL"
-              type="url"
-              nullable
-              hint="Square, 192 pixels or more."
-            />
-            <TextField
-              name="image_url"
-              label="Image URL"
-              type="url"
-              nullable
-              hint="Twice as wide as it is high."
-            />
+            <ImageField name="icon_url" noun="Icon" hint="Square, 192 pixels or more." />
+            <ImageField name="image_url" noun="Image" hint="Twice as wide as it is high." />
           </FieldRow>
           <Buttons />
+          <Variants />
           <FieldGroup title="Rotation">
             <FieldRow>
               <SelectField name="status" label="Status" options={optionsOf("active", "paused", "archived")} />
@@ -85,34 +104,24 @@ export function CreativeEditor({ campaignId }: { campaignId?: string }) {
                 hint="At a cap, the other creatives take its share."
               />
               <LimitField name="daily_cap" label="Pushes a day" />
+              <LimitField name="total_cap_per_subscription" label="Times to a subscriber in all" />
+              <LimitField name="daily_cap_per_subscription" label="Times to a subscriber a day" />
               <DateTimeField name="valid_from" label="Valid from" />
               <DateTimeField name="valid_to" label="Valid until" />
               <TextField name="name" label="Name in reports" placeholder="Same as the title" />
-              <TextField
-                name="badge_url"
-                label="Badge URL"
-                type="url"
-                nullable
-                hint="Android’s small one-colour icon."
+              <NumberField
+                name="priority"
+                label="Boost"
+                hint="Points added to its score, from −100 to 100."
               />
+              <ImageField name="badge_url" noun="Badge" hint="Android’s small one-colour icon." />
             </FieldRow>
           </FieldGroup>
+          <AudienceFields name="targeting_overrides" usual={[]} offered={TRAITS} />
         </div>
         <LivePreview />
       </div>
     </Editor>
-  );
-}
-
-function Wording() {
-  const [title, body] = useWatch<Notification, ["title", "body"]>({ name: ["title", "body"] });
-  const length = (text: string, fits: number) =>
-    `${[...text].length} characters. About ${fits} fit on a phone.`;
-  return (
-    <>
-      <TextField name="title" label="Title" hint={length(title, 35)} />
-      <TextField name="body" label="Body" multiline hint={length(body, 80)} />
-    </>
   );
 }
 
@@ -147,13 +156,32 @@ function Buttons() {
 }
 
 function LivePreview() {
-  const notification = useWatch() as Notification;
+  const creative = useWatch() as Worded;
+  const [language, setLanguage] = useState("");
+  const [known, setKnown] = useState<"sample" | "fallbacks">("sample");
   // Or every prefix of an address being typed would be fetched.
-  const icon_url = useDebounced(notification.icon_url, 500);
-  const image_url = useDebounced(notification.image_url, 500);
+  const icon_url = useDebounced(creative.icon_url, 500);
+  const image_url = useDebounced(creative.image_url, 500);
+  const languages = [...new Set([creative, ...creative.variants].map((one) => one.language).filter(Boolean))];
+  const [sample, fallbacks] = [worded(creative, language, true), worded(creative, language, false)];
   return (
-    <div className="md:sticky md:top-0">
-      <NotificationPreview notification={{ ...notification, icon_url, image_url }} />
+    <div className="space-y-3 md:sticky md:top-0">
+      <div className="flex flex-wrap gap-2 empty:hidden">
+        {languages.length > 1 && (
+          <Segmented
+            label="Language of the preview"
+            options={languages.map((value) => ({ value, label: value }))}
+            value={languages.includes(language) ? language : creative.language}
+            onChange={setLanguage}
+          />
+        )}
+        {JSON.stringify(sample) !== JSON.stringify(fallbacks) && (
+          <Segmented label="Macros in the preview" options={MACRO_VIEWS} value={known} onChange={setKnown} />
+        )}
+      </div>
+      <NotificationPreview
+        notification={{ ...(known === "sample" ? sample : fallbacks), icon_url, image_url }}
+      />
     </div>
   );
 }

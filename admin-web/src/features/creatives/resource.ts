@@ -12,3 +12,5 @@ export const CREATIVES = defineResource({
   detail: (creative) => creative.campaign_name,
   link: (creative) => `/campaigns/${creative.campaign_id}/creatives?edit=${creative.id}`,
 });
+
+export const figuresLink = (id: string) => `/creatives/${id}/figures`;

@@ -1,4 +1,4 @@
-import { Copy } from "lucide-react";
+import { ChartLine, Copy } from "lucide-react";
 import { createRecord } from "@/api/resources";
 import { CAMPAIGNS } from "@/features/campaigns/resource";
 import { DELIVERY_METRIC_IDS } from "@/features/reports/metrics";
@@ -9,11 +9,13 @@ import { NewButton } from "@/kit/new-button";
 import { oneOf, recordsOf } from "@/kit/pickers/choices";
 import { ACTIVATE, archive, deleteAction, editAction, editLink, PAUSE, statusActions } from "@/kit/resource";
 import { columnsFor } from "@/kit/table/columns";
-
+import { Badge } from "@/kit/ui/badge";
 import { TextLink } from "@/kit/ui/button";
 import { BLANK_CREATIVE, CreativeEditor } from "./editor";
+import { ImportButton } from "./import-dialog";
+import { State } from "./notices";
 import { Picture } from "./picture";
-import { CREATIVES, type Creative } from "./resource";
+import { CREATIVES, figuresLink, type Creative } from "./resource";
 
 const column = columnsFor<Creative>();
 const COLUMNS = [
@@ -25,11 +27,16 @@ const COLUMNS = [
     >
       <Picture url={creative.icon_url} className="size-6 rounded" />
       <span className="truncate">{creative.title}</span>
+      {creative.source_type === "provider_api" && <Badge tone="info">Synced</Badge>}
     </TextLink>
   )),
-  column.status(),
+  column.custom("status", "Status", (creative) => <State creative={creative} />),
   column.link("campaign_name", "Campaign", (creative) => `/campaigns/${creative.campaign_id}`),
   column.count("weight", "Weight"),
+  column.custom("source_type", "Origin", (creative) => creative.provider_name ?? "Manual", { hidden: true }),
+  column.count("priority", "Boost", { hidden: true }),
+  column.text("external_id", "External ID", { hidden: true }),
+  column.time("last_synced_at", "Synced", { hidden: true }),
   column.text("name", "Name", { hidden: true }),
   column.text("body", "Body", { hidden: true }),
   column.text("target_url", "Target URL", { hidden: true }),
@@ -38,7 +45,23 @@ const COLUMNS = [
   column.text("id", "ID", { hidden: true }),
 ];
 
-const STATUS_FILTER = { id: "status", label: "Status", choices: oneOf("active", "paused", "archived") };
+const FILTERS = [
+  {
+    id: "state",
+    label: "Status",
+    choices: oneOf("active", "paused", "archived", "blocked", "invalid", "inactive", "retired"),
+  },
+  {
+    id: "source_type",
+    label: "Origin",
+    choices: {
+      options: [
+        { value: "manual", label: "Manual" },
+        { value: "provider_api", label: "Synced" },
+      ],
+    },
+  },
+];
 const CAMPAIGN_FILTER = { id: "campaign_id", label: "Campaign", choices: recordsOf(CAMPAIGNS) };
 
 const DUPLICATE: Action<Creative> = {
@@ -55,12 +78,13 @@ const DUPLICATE: Action<Creative> = {
   },
 };
 
-const ROW_ACTIONS = [
+const ROW_ACTIONS: Action<Creative>[] = [
   editAction(CREATIVES),
+  { label: "Figures", icon: ChartLine, run: (creative, navigate) => navigate(figuresLink(creative.id)) },
   DUPLICATE,
   deleteAction(CREATIVES, "A creative can be deleted only until its campaign is first launched."),
 ];
-const STATUS_ACTIONS = statusActions(CREATIVES, [
+export const STATUS_ACTIONS = statusActions(CREATIVES, [
   ACTIVATE,
   PAUSE,
   archive("An archived creative is no longer sent. Its reports are kept, and you can activate it again."),
@@ -73,9 +97,16 @@ export function CreativesTable({ campaignId }: { campaignId?: string }) {
       <PerformanceTable
         resource={CREATIVES}
         columns={COLUMNS.filter(({ id }) => !campaignId || id !== "campaign_name")}
-        filters={campaignId ? [STATUS_FILTER] : [STATUS_FILTER, CAMPAIGN_FILTER]}
+        filters={campaignId ? FILTERS : [...FILTERS, CAMPAIGN_FILTER]}
         scope={campaignId ? { campaign_id: [campaignId] } : undefined}
-        tools={campaignId && <NewButton resource={CREATIVES} size="small" />}
+        tools={
+          campaignId && (
+            <>
+              <ImportButton campaignId={campaignId} size="small" />
+              <NewButton resource={CREATIVES} size="small" />
+            </>
+          )
+        }
         metrics={["sent", "impressions", "clicks", "ctr", "conversions", "revenue"]}
         offered={DELIVERY_METRIC_IDS}
         rowActions={ROW_ACTIONS}

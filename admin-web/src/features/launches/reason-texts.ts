@@ -9,6 +9,11 @@ const REASONS: Record<string, [label: string, meaning: string]> = {
   country_cap: ["Country cap", "Their country had had its share for the day."],
   channel_cap: ["Channel cap", "Their channel had had its share for the day."],
   creative_cap: ["Creative caps", "Every creative had reached its cap."],
+  no_eligible_creative: [
+    "No creative fits",
+    "Every creative’s targeting or caps per subscriber ruled them out.",
+  ],
+  suppressed: ["Suppressed", "They are on a suppression list."],
   frequency_caps: ["Frequency caps", "They had had enough pushes of this campaign."],
   subscriber_daily_cap: ["Daily limit per subscriber", "Counted across campaigns. Set under Settings."],
   subscriber_gap: ["Gap between pushes", "Another push had reached them too recently. Set under Settings."],

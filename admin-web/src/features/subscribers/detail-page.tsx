@@ -29,7 +29,7 @@ export default function SubscriberPage() {
           actions={
             <>
               <ButtonLink to={`/traces?q=${subscriber.id}`}>Trace</ButtonLink>
-              <ActionButtons actions={[ERASE]} subject={subscriber} />
+              <ActionButtons actions={[SUPPRESS, ERASE]} subject={subscriber} />
             </>
           }
         >

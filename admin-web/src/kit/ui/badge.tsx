@@ -28,6 +28,7 @@ const STATUS_TONES: Record<string, Tone> = {
   failed: "bad",
   dead: "bad",
   revoked: "bad",
+  blocked: "bad",
   invalid: "bad",
   disabled: "bad",
 };
