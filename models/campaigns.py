@@ -95,7 +95,7 @@ class Creative(Record, table=True):
     sync_status: str = "ok"
     sync_problem: str = ""
     provider_status: str = ""
-    raw_provider_payload: Any = Field(default=None, sa_type=JSONB)
+    raw_provider_payload: Any = Field(default=None, nullable=True, sa_type=JSONB)
     # What the provider last gave for each field, so that an override can be undone.
     provider_values: dict[str, Any] = Field(default_factory=dict, sa_type=JSONB)
     overridden_fields: list[str] = Field(default_factory=list, sa_type=JSONB)

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from uuid import UUID
 
 from pydantic import Field
-from sqlalchemy import case
+from sqlalchemy import and_, case
 from sqlmodel import col
 from sqlmodel.ext.asyncio.session import AsyncSession
 
@@ -147,6 +147,10 @@ def check_content(record: Creative, rules: Rules, changed: Collection[str]) -> N
     record.compliance_problem = breaches[0].message if breaches else ""
 
 
+def unretired_in(campaign_id: UUID) -> Expression:
+    return and_(col(Creative.campaign_id) == campaign_id, col(Creative.sync_status) != "retired")
+
+
 def _named(values: dict[str, Any]) -> Creative:
     return Creative(**values | {"name": values["name"] or values["title"]})
 
@@ -171,9 +175,9 @@ class Creatives(Resource[Creative, CreativeView]):
         return {"campaign_name": name_of(Campaign, Creative.campaign_id), "state": state}
 
     async def of_campaign(self, session: AsyncSession, campaign_id: UUID) -> list[CreativeView]:
-        """Oldest first."""
-        own = self.sorted_filters.model_validate({"campaign_id": [campaign_id], "sort": "created_at"})
-        return await self._views(session, self._matching(own))
+        """Those that are not retired, oldest first."""
+        own = self._select().where(unretired_in(campaign_id))
+        return await self._views(session, own.order_by(self.table.c.created_at, self.table.c.id))
 
     async def build(self, context: Context, values: dict[str, Any]) -> Creative:
         await hold_rules(context.session)

@@ -13,7 +13,7 @@ from pydantic import BaseModel, TypeAdapter
 from sqlmodel import select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
-from core.campaigns.creatives import CREATIVES, CreativeView
+from core.campaigns.creatives import CREATIVES, CreativeView, unretired_in
 from core.campaigns.resource import CAMPAIGNS, CampaignView
 from core.click_domains.routing import ClickRouting, load_routing
 from core.creatives.compliance import Banned, Rules, banned_for
@@ -42,6 +42,7 @@ _MAX_ENTRIES = 20_000
 
 class CampaignEntry(BaseModel):
     campaign: CampaignView
+    # Without the retired ones, of which a feed can leave thousands.
     creatives: dict[str, CreativeView]
     # Loaded only for a campaign that asks bidders. Its own creatives were judged when they were saved.
     banned: Banned = ((), ())
@@ -149,6 +150,7 @@ class Shelf(Generic[T]):
 class Catalog:
     def __init__(self, stores: Stores) -> None:
         self.campaigns = Shelf(stores, load_campaign, CampaignEntry, _campaign_version)
+        self._retired = Shelf(stores, lambda session, id: CREATIVES.get(session, UUID(id)))
         self.sources = Shelf(stores, _load_source, SourceEntry)
         self.source_ids_by_key = Shelf(stores, _load_source_id, UUID)
         self.vapid_keys = Shelf(stores, _load_vapid_key)
@@ -161,6 +163,10 @@ class Catalog:
             Suppressed,
             lambda session, _: version_of(session, {Suppression: True}),
         )
+
+    async def creative(self, campaign_id: str, id: str) -> CreativeView | None:
+        entry = await self.campaigns.get(campaign_id)
+        return entry and (entry.creatives.get(id) or await self._retired.get(id))
 
     async def suppressed(self) -> Suppressed:
         return await self._suppressed.get("") or Suppressed()
@@ -181,7 +187,7 @@ async def load_campaign(session: AsyncSession, id: str) -> CampaignEntry:
 async def _campaign_version(session: AsyncSession, id: str) -> object:
     """Of every row that `load_campaign` reads for the hot paths."""
     own = UUID(id)
-    rows = {Campaign: Campaign.id == own, Creative: Creative.campaign_id == own, ComplianceRule: True}
+    rows = {Campaign: Campaign.id == own, Creative: unretired_in(own), ComplianceRule: True}
     return await version_of(session, rows)
 
 

@@ -11,7 +11,6 @@ from uuid import UUID, uuid4
 import msgspec
 import structlog
 
-from core.creatives.compliance import Rules, load_rules
 from core.delivery import decisions
 from core.delivery.ads import Ad, Caller
 from core.delivery.catalog import CampaignEntry, Catalog, Shelf
@@ -47,7 +46,6 @@ class LiveAuction:
         self._stores, self._client = stores, client
         self._sources = Catalog(stores).sources
         self._bidders = Shelf(stores, partial(load_bidders, stores.settings))
-        self._rules = Shelf(stores, lambda session, id: load_rules(session, UUID(id)))
         self._click_counts, self._tallies = ClickCounts(stores), Tallies(stores)
         self._health: defaultdict[tuple[UUID, datetime], Health] = defaultdict(Health)
         self._user_key = derive_key(stores.settings.identity_key, "dsp user id")
@@ -123,7 +121,6 @@ class LiveAuction:
         campaign, profile = entry.campaign, delivery.profile
         known, source = await self._bidders.get("") or {}, await self._sources.get(profile.source_id)
         domains = source.source.domain_allowlist if source else []
-        rules = await self._rules.get(str(campaign.id)) or Rules()
         counts = self._click_counts.of(campaign.id)
 
         async def consult(bidder: Bidder) -> tuple[str, Verdict, int | None]:
@@ -149,7 +146,7 @@ class LiveAuction:
             health.record(asked_at, time.monotonic(), answer.failure is not None)
             if answer.failure:
                 return str(config.id), Verdict(answer.failure, answer.problem), None
-            return str(config.id), best_of(answer.bids, terms, rules), answer.milliseconds
+            return str(config.id), best_of(answer.bids, terms, entry.rules), answer.milliseconds
 
         bidders = (known[id] for id in dict.fromkeys(campaign.dsp_config_ids) if id in known)
         interested = (

@@ -65,8 +65,12 @@ async def track(
     await _store(stores, delivery, kind, utc_now())
 
 
-async def _store(stores: Stores, delivery: Delivery, kind: TrackingKind, at: datetime) -> None:
-    await publish_for_caller(stores, tracking_record(delivery, kind, at), *dsp_records(delivery, kind, at))
+async def _store(
+    stores: Stores, delivery: Delivery, kind: TrackingKind, at: datetime, reason: str = ""
+) -> None:
+    await publish_for_caller(
+        stores, tracking_record(delivery, kind, at, reason), *dsp_records(delivery, kind, at)
+    )
 
 
 async def track_fallback(stores: Stores, catalog: Catalog, trigger_id: str, origin: str | None) -> None:

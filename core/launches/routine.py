@@ -8,16 +8,18 @@ from sqlmodel.ext.asyncio.session import AsyncSession
 from core.audiences.selection import Selection
 from core.audiences.sql import Condition
 from core.campaigns.resource import CampaignView
+from core.caps.counters import CampaignCounters
 from core.caps.per_subscriber import under_frequency_caps
 from core.delivery.catalog import CampaignEntry
 from core.delivery.expiry import staleness
-from core.launches.obstacles import hold_reason, uncapped_rotation
+from core.launches.obstacles import hold_reason, uncapped_creatives
 from core.launches.snapshot import take_snapshot
 from core.launches.starting import start_launch
 from core.launches.turns import Turn
 from core.resources.context import Context
 from core.resources.fields import View
 from core.stores import Stores
+from core.suppressions.matching import load_suppressed
 from core.system.settings import read_settings
 from models.base import utc_now
 from models.launch_status import BUSY_STATUSES
@@ -42,7 +44,8 @@ async def find_hold(stores: Stores, session: AsyncSession, entry: CampaignEntry)
         return Hold(campaign_id=campaign.id, reason="The content has expired.")
     if reason := hold_reason(entry, settings):
         return Hold(campaign_id=campaign.id, reason=reason)
-    if isinstance(capped := await uncapped_rotation(stores, entry, settings), Obstacle):
+    counters = CampaignCounters(entry, settings, int(utc_now().timestamp()))
+    if isinstance(capped := await uncapped_creatives(stores, entry, counters), Obstacle):
         return Hold(campaign_id=campaign.id, reason=capped.reason)
     own = select(Launch).where(Launch.campaign_id == campaign.id, col(Launch.status).in_(BUSY_STATUSES))
     busy = (await session.exec(own.order_by(col(Launch.number)))).all()
@@ -59,6 +62,7 @@ async def find_hold(stores: Stores, session: AsyncSession, entry: CampaignEntry)
 async def own_audience(session: AsyncSession, campaign: CampaignView) -> Condition:
     """Whom a snapshot would take before it is narrowed."""
     condition = await Selection(campaign.filters, campaign.id, campaign.publisher_id).condition(session)
+    condition &= ~(await load_suppressed(session)).condition()
     return condition & await under_frequency_caps(session, campaign, await read_settings(session), utc_now())
 
 

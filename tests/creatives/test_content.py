@@ -44,7 +44,11 @@ def test_any_text_can_be_written_so_that_it_stays_itself(text):
 
 @pytest.mark.parametrize(
     ("title", "cause"),
-    [("In {cty|town}", "Did you mean {city}"), ("In {city}", "Give a fallback"), ("{city|}", "would be empty")],
+    [
+        ("In {cty|town}", "Did you mean {city}"),
+        ("In {city}", "Give a fallback"),
+        ("{city|}", "would be empty"),
+    ],
 )
 def test_a_macro_that_would_show_badly_is_refused(title, cause):
     with pytest.raises(ValidationError, match=cause):
@@ -74,7 +78,9 @@ def test_words_match_whole_in_any_spelling_and_domains_cover_what_is_under_or_in
     assert not any(map(rules.banned_word, ["Essex", "free of money", "freemoneys"]))
     urls = ["https://WWW.Bad.example./x", "https://t.example/?to=https%3A%2F%2Fbad.example%2F"]
     assert all(map(rules.banned_domain, urls))
-    assert not any(map(rules.banned_domain, ["https://notbad.example", "https://bad.example.org/bad.example"]))
+    assert not any(
+        map(rules.banned_domain, ["https://notbad.example", "https://bad.example.org/bad.example"])
+    )
 
 
 @pytest.mark.parametrize(
@@ -83,7 +89,10 @@ def test_words_match_whole_in_any_spelling_and_domains_cover_what_is_under_or_in
         ("Mozilla/5.0 (compatible; Googlebot/2.1)", "known_bot"),
         ("facebookexternalhit/1.1", "known_bot"),
         ("W3C-checklink/4.81 LinkChecker", "known_bot"),
-        ("Mozilla/5.0 (Linux; Android 9; CUBOT X19) AppleWebKit/537.36 Chrome/120.0 Mobile Safari/537.36", ""),
+        (
+            "Mozilla/5.0 (Linux; Android 9; CUBOT X19) AppleWebKit/537.36 Chrome/120.0 Mobile Safari/537.36",
+            "",
+        ),
         ("Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0", ""),
     ],
 )
@@ -98,7 +107,9 @@ async def test_the_longest_suppression_list_means_the_same_in_sql_as_in_the_proc
     condition = suppressed.condition()
     people = "SELECT arrayJoin({ips:Array(String)}) AS ip, defaultValueOfTypeName('UUID') AS subscriber_id"
     sql, ips = f"SELECT ip, toBool({condition.sql}) FROM ({people})", {"ips": [*expected, ""]}
-    assert dict(await clickhouse.select(stores, tuple[str, bool], sql, condition.parameters | ips)) == expected | {"": False}
+    assert dict(
+        await clickhouse.select(stores, tuple[str, bool], sql, condition.parameters | ips)
+    ) == expected | {"": False}
     assert {ip: suppressed.holds(ip_address(ip)) for ip in expected} == expected
     assert bot_reason("GET", {}, ip_address("10.0.0.1"), suppressed) == "suppressed"
 
@@ -123,7 +134,10 @@ async def test_a_new_rule_blocks_creatives_at_once_and_deleting_it_frees_them(sc
     await listed("compliance-rules", "word", tag.upper(), campaign_id=campaign["id"])
 
     blocked = await scene.get(path)
-    assert (blocked["state"], blocked["compliance_problem"]) == ("blocked", f"The compliance rules ban “{tag}”.")
+    assert (blocked["state"], blocked["compliance_problem"]) == (
+        "blocked",
+        f"The compliance rules ban “{tag}”.",
+    )
     assert (await scene.get(f"/creatives/{other['creatives'][0]['id']}"))["state"] == "active"
     assert await browser.resolve(browser.subscription.pushes[0]) is None
     assert tag in refusal(await scene.admin.patch(path, json={"title": f"{{city|{tag}}}"}))

@@ -21,7 +21,9 @@ async def upload(scene):
 
     async def send(content, **fields):
         data = {"campaign_id": campaign["id"], **fields}
-        return (await scene.admin.post("/creatives/import", data=data, files={"file": ("c.csv", content)})).json()
+        return (
+            await scene.admin.post("/creatives/import", data=data, files={"file": ("c.csv", content)})
+        ).json()
 
     async def stored():
         return (await scene.get("/creatives", campaign_id=campaign["id"], sort="created_at"))["items"]
@@ -37,7 +39,9 @@ async def test_a_file_is_added_once_however_it_was_saved(scene, upload):
     assert (result["added"], result["ignored_columns"]) == (2, ["owner"])
     spring, second = await upload.stored()
     assert (spring["body"], spring["weight"], second["title"]) == ("Up to 50%, today", 3, "=Two")
-    assert spring["variants"] == [{"language": "de", "title": "Frühling", "body": "Bis 50%", "buttons": ["Kaufen"]}]
+    assert spring["variants"] == [
+        {"language": "de", "title": "Frühling", "body": "Bis 50%", "buttons": ["Kaufen"]}
+    ]
     assert spring["targeting_overrides"]["countries"] == ["DE", "AT"]
     # The end of 31 March in Berlin, whose clocks go forward that day.
     assert spring["valid_to"] == "2030-03-31T22:00:00Z"
@@ -56,8 +60,14 @@ async def test_one_faulty_row_keeps_the_whole_file_out_and_is_named(upload, list
         ("Casino!,https://offer.example,", "Line 3: The compliance rules ban “casino”"),
         ("Hi,https://offer.example,1.5", "Line 3: weight"),
     ):
-        assert cause in (await upload(f"title,url,weight\nFine,https://offer.example,1\n{row}"))["error"]["message"]
+        assert (
+            cause
+            in (await upload(f"title,url,weight\nFine,https://offer.example,1\n{row}"))["error"]["message"]
+        )
     assert "`target_url`" in (await upload("title,body\nHi,there"))["error"]["message"]
-    assert "1 to 2,000" in (await upload("title,url\n" + "Hi,https://offer.example\n" * 2001))["error"]["message"]
+    assert (
+        "1 to 2,000"
+        in (await upload("title,url\n" + "Hi,https://offer.example\n" * 2001))["error"]["message"]
+    )
     assert await upload.stored() == []
     assert (await upload("title,body\nHi,there", target_url="https://offer.example/"))["added"] == 1

@@ -1,6 +1,7 @@
 """Ranking from stored facts, what rotation makes of it, and the screens."""
 
 import random
+import re
 import time
 
 import pytest
@@ -10,6 +11,7 @@ from core.reports.rollup import mark_stale, refresh_stats
 from core.stores import clickhouse
 from tests.creatives.test_content import picture
 from tests.creatives.test_launching import titles
+from tests.scene import eventually
 
 DAY = 86_400
 # Each of six days has 2,000 impressions of each. The first so many are clicked, convert for 2, and leave.
@@ -33,7 +35,10 @@ FACTS = {
         f"{IDS}, subscriber_id, 'approved', 2, 'click', at",
         "place < {conversions:Array(UInt8)}[day + 1]",
     ),
-    "subscriber_events (subscriber_id, kind, at)": ("subscriber_id, 'unsubscribed', at + 60", "place < {leavers:UInt8}"),
+    "subscriber_events (subscriber_id, kind, at)": (
+        "subscriber_id, 'unsubscribed', at + 60",
+        "place < {leavers:UInt8}",
+    ),
 }
 
 
@@ -76,3 +81,54 @@ async def test_the_ranking_tells_winners_and_losers_and_the_launch_follows_it(sc
     candidates = (await scene.get("/creative-lab/pause-candidates"))["rows"]
     own = [it["creative"]["title"] for it in candidates if it["creative"]["campaign_id"] == campaign["id"]]
     assert own == ["Tiring", "Nagging"]
+
+
+async def test_a_buyer_ranks_pauses_writes_imports_and_bans(console, scene, campaign, listed, tag):
+    page, own = console.page, f"/campaigns/{campaign['id']}"
+    await console.open(f"{own}/rotation")
+    await expect(console.rows.first).to_contain_text("Winner")
+    await console.button("Pause", console.rows.filter(has_text="Drives people away")).click()
+    await expect(console.rows.filter(has_text="Nagging")).to_contain_text("Paused")
+    await console.field("Mode").select_option(label="Adaptive")
+    await console.field("A creative may come again").select_option(label="At any time")
+    await console.button("Save").click()
+    saved = await eventually(lambda: scene.get(own), lambda it: it["rotation"]["repeats"] == "any_time")
+    assert saved["creative_selection_mode"] == "adaptive_profit_weighted"
+
+    await console.link("Steady").click()
+    await expect(page.get_by_role("region", name="In its campaign")).to_contain_text("1 of 3")
+    await console.button("Edit").click()
+    await console.field("Title").fill("Steady prices for everybody who lives in {city|town}")
+    await expect(console.field("Title")).to_have_accessible_description(re.compile("cut it off"))
+    await console.button("Fallbacks").click()
+    await expect(console.dialog.get_by_role("figure").first).to_contain_text("lives in town")
+    async with page.expect_file_chooser() as choosing:
+        await console.button("Upload icon").click()
+    await (await choosing.value).set_files({"name": "a.png", "mimeType": "image/png", "buffer": picture()})
+    await expect(console.dialog.locator("img").first).to_have_js_property("naturalWidth", 64)
+    await console.button("Add a language").click()
+    await console.pick(console.field("Language of variant 1"), "German")
+    await console.field("Title of variant 1").fill(f"Nur {tag}")
+    assert await console.serious_accessibility_findings() == []
+    await console.button("Save").click()
+    await expect(console.dialog).to_be_hidden()
+
+    await console.open(f"{own}/creatives")
+    await console.button("Import CSV").click()
+    file = {
+        "name": "c.csv",
+        "mimeType": "text/csv",
+        "buffer": b"Headline;Link\nFrom a file;https://a.example",
+    }
+    await console.field("File").set_input_files(file)
+    await expect(console.dialog).to_contain_text("1 new")
+    await console.button("Import").click()
+    await expect(console.rows).to_have_count(5)
+
+    await console.open("/compliance?edit=new")
+    await console.field("One on each line").fill(f"{tag}\n\n{tag} again")
+    await console.field("Note").fill(scene.source["id"])
+    await console.button("Add").click()
+    await expect(console.rows.filter(has_text=tag)).to_have_count(2)
+    await console.open(f"{own}/creatives?state=blocked")
+    await expect(console.rows).to_contain_text(["Steady prices"])

@@ -99,7 +99,10 @@ async def test_triggers_rotate_on_impressions_until_the_daily_caps_are_reached(s
         assert note["title"] == expected
         await browser.show(note)
     assert await triggered(scene, campaign, browser) is None
-    assert await decisions(stores, campaign, 4) == {("selected", "selected"): 3, ("suppressed", "no_eligible_creative"): 1}
+    assert await decisions(stores, campaign, 4) == {
+        ("selected", "selected"): 3,
+        ("suppressed", "no_eligible_creative"): 1,
+    }
 
 
 async def test_texts_are_filled_in_each_subscribers_language_and_a_retry_keeps_them(scene):
@@ -134,7 +137,10 @@ async def test_the_suppressed_are_not_pushed_and_whoever_is_listed_later_is_show
     await listed("suppressions", "subscriber", later.subscription_id)
     other.address = by_range.address
     assert await titles([later, other, elsewhere]) == [None, None, "Sale"]
-    assert await decisions(stores, campaign, 3) == {("suppressed", "suppressed"): 2, ("selected", "selected"): 1}
+    assert await decisions(stores, campaign, 3) == {
+        ("suppressed", "suppressed"): 2,
+        ("selected", "selected"): 1,
+    }
 
 
 async def test_a_waiting_retry_is_not_sent_to_somebody_who_has_been_suppressed(scene, listed):

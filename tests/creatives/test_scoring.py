@@ -25,13 +25,17 @@ def scores(*tallies, **weights):
 
 
 def test_volume_alone_does_not_win():
-    assert scores(tally(1_000_000, 20_000, 1000, 2000), tally(10_000, 200, 10, 20)) == pytest.approx([50, 50], abs=0.1)
+    assert scores(tally(1_000_000, 20_000, 1000, 2000), tally(10_000, 200, 10, 20)) == pytest.approx(
+        [50, 50], abs=0.1
+    )
     large, small = scores(tally(1_000_000, 20_000, 1000, 2000), tally(50_000, 1000, 100, 200))
     assert small > large
 
 
 def test_one_lucky_conversion_does_not_beat_a_proven_creative():
-    proven, _, lucky = scores(tally(100_000, 3000, 300, 600), tally(100_000, 1500, 30, 60), tally(20, 1, 1, 2))
+    proven, _, lucky = scores(
+        tally(100_000, 3000, 300, 600), tally(100_000, 1500, 30, 60), tally(20, 1, 1, 2)
+    )
     assert proven > lucky
 
 
@@ -53,8 +57,15 @@ def test_any_figures_give_scores_on_the_scale_and_finite_draws(figures):
 
 def test_clicks_whose_conversions_are_not_due_yet_are_not_held_against_a_creative():
     def chance(matured_clicks):
-        figures = Figures({"old": tally(50_000, 1000, 50, 100), "new": tally(50_000, 1000, 2, 4, matured_clicks=matured_clicks)})
-        return chances_of_best(draw_profits(figures.evidence(["old", "new"]), np.random.default_rng(0), 2000))[1]
+        figures = Figures(
+            {
+                "old": tally(50_000, 1000, 50, 100),
+                "new": tally(50_000, 1000, 2, 4, matured_clicks=matured_clicks),
+            }
+        )
+        return chances_of_best(
+            draw_profits(figures.evidence(["old", "new"]), np.random.default_rng(0), 2000)
+        )[1]
 
     assert chance(1000) == 0
     assert chance(40) > 0.3

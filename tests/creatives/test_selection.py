@@ -70,7 +70,9 @@ def plans(draw, count, modes=ROTATING):
     ]
     figures = st.builds(earning, st.integers(0, 50), st.sampled_from([0, 500, 100_000]))
     tallies = {it.id: draw(figures) for it in creatives}
-    return plan_of(draw(st.sampled_from(modes)), creatives, tallies, exploration_percent=draw(st.integers(0, 100)))
+    return plan_of(
+        draw(st.sampled_from(modes)), creatives, tallies, exploration_percent=draw(st.integers(0, 100))
+    )
 
 
 @given(st.data(), st.integers(1, 6), st.integers(0, 10**8))
@@ -97,7 +99,9 @@ def test_a_recipient_gets_the_same_alone_as_in_any_page(data, count, launch, see
     history = History(random.integers(0, 4, (20, count)), random.integers(0, 3, 20))
     page = choose(plan, launch, rows, eligible, history)
     for at in range(20):
-        alone = choose(plan, launch, rows[[at]], eligible[[at]], History(history.latest[[at]], history.finished[[at]]))
+        alone = choose(
+            plan, launch, rows[[at]], eligible[[at]], History(history.latest[[at]], history.finished[[at]])
+        )
         assert (alone.columns[0], alone.finished[0]) == (page.columns[at], page.finished[at])
 
 
@@ -127,7 +131,9 @@ def test_ranked_rotation_goes_from_best_to_worst_and_each_cycle_takes_the_latest
 def test_a_new_creative_gets_the_exploration_share_and_a_boost_lets_it_compete_at_once():
     tallies = {"old": earning(300), "weak": earning(100), "new": earning(5, impressions=200)}
     creatives = [creative(id) for id in tallies]
-    assert shares(plan_of(RANKED, creatives, tallies, exploration_percent=15)) == pytest.approx([850, 0, 150], abs=6)
+    assert shares(plan_of(RANKED, creatives, tallies, exploration_percent=15)) == pytest.approx(
+        [850, 0, 150], abs=6
+    )
     assert shares(plan_of(RANKED, creatives, tallies, exploration_percent=0)) == [1000, 0, 0]
     creatives[2].priority = 60
     assert shares(plan_of(RANKED, creatives, tallies, exploration_percent=0)) == [0, 0, 1000]
@@ -177,7 +183,12 @@ def test_only_an_active_creative_within_its_dates_is_on_offer():
 
 
 def test_targeting_needs_every_list_to_match_and_no_exclusion():
-    people = [("DE", "de-DE", "mobile"), ("DE", "en-GB", "desktop"), ("BR", "pt-BR", "mobile"), ("", "", "other")]
+    people = [
+        ("DE", "de-DE", "mobile"),
+        ("DE", "en-GB", "desktop"),
+        ("BR", "pt-BR", "mobile"),
+        ("", "", "other"),
+    ]
     profiles = [replace(no_profile(), country=a, language=b, device=c) for a, b, c in people]
     targets = [
         {},

@@ -20,10 +20,10 @@ def paths(demo):
     with httpx.Client(base_url=f"{demo.admin_url}/api/v1", headers=headers, timeout=30) as api:
 
         def fill(pattern):
-            plural, has_id, _ = pattern.partition("/:id")
+            plural, has_id, rest = pattern.partition("/:id")
             if not has_id:
                 return pattern
-            return f"{plural}/{api.get(plural, params={'limit': 1}).json()['items'][0]['id']}"
+            return f"{plural}/{api.get(plural, params={'limit': 1}).json()['items'][0]['id']}{rest.partition('/:')[0]}"
 
         assert {"/", "/reports", "/campaigns/:id/:tab?"} < set(PATTERNS)
         return [fill(pattern) for pattern in PATTERNS]

@@ -1,5 +1,6 @@
 import type { Schemas } from "@/api/client";
 import { BestHours } from "@/features/best-time/subscriber-hours";
+import { SUPPRESS } from "@/features/compliance/actions";
 import { ActionButtons } from "@/kit/actions/action-buttons";
 import { countryName, humanize } from "@/kit/format";
 import { Page } from "@/kit/page";
