@@ -13,7 +13,9 @@ from core.rotation.settings import RotationSettings, SelectionMode
 SCORED_MODES = ("profit_ranked_rotation", "adaptive_profit_weighted")
 
 _DRAWS = 1024
-_TELLING_CONVERSIONS = 10
+# How many conversions a creative's clicks must have been good for, at the campaign's rate, before it is
+# judged by them. One that has none may lead to an offer that pays seldom and well.
+_TELLING_CONVERSIONS, _TELLING_ABSENCE = 10, 100
 # A boost of this many points doubles a creative's part of the exploration share.
 _DOUBLING_BOOST = 25
 
@@ -55,7 +57,8 @@ def _too_few_clicks(evidence: Evidence) -> Flags:
     if not evidence.conversions.any():
         return np.zeros(len(evidence.conversions), bool)
     expected = evidence.matured * evidence.conversions.sum() / max(evidence.matured.sum(), 1)
-    return np.maximum(evidence.conversions, expected) < _TELLING_CONVERSIONS
+    needed = np.where(evidence.conversions > 0, _TELLING_CONVERSIONS, _TELLING_ABSENCE)
+    return np.maximum(evidence.conversions, expected) < needed
 
 
 def _boosted_profits(figures: Figures, ids: list[str], boosts: Floats, seed: int) -> Floats:

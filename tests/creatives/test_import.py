@@ -47,7 +47,7 @@ async def test_a_file_is_added_once_however_it_was_saved(scene, upload):
     assert spring["valid_to"] == "2030-03-31T22:00:00Z"
 
     exported = await scene.admin.get("/creatives/export", params={"campaign_id": upload.campaign_id})
-    for again in (AS_A_SPREADSHEET_SAVES_IT.encode("cp1252"), exported.content):
+    for again in (AS_A_SPREADSHEET_SAVES_IT.encode("utf-8-sig"), exported.content):
         result = await upload(again)
         assert (result.get("added"), result.get("already_there")) == (0, 2), result
 

@@ -23,7 +23,8 @@ CREATIVES = {
 PUSHES = """
 WITH {launch:UInt32} AS launch, {campaign:UUID} AS campaign_id, {creative:UUID} AS creative_id
 SELECT launch, number AS row, campaign_id, creative_id, number % 6 AS day, intDiv(number, 6) AS place,
-    reinterpretAsUUID(sipHash128(launch, number)) AS subscriber_id, toDateTime({start:UInt32} + day * 86400) AS at
+    reinterpretAsUUID(sipHash128(launch, number)) AS subscriber_id,
+    toDateTime({start:UInt32} + day * 86400) AS at
 FROM numbers(12000)
 """
 IDS = "launch, row, at, campaign_id, creative_id, subscriber_id"

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -95,9 +93,9 @@ def test_fatigue_and_unsubscribes_are_told_from_chance():
 
 
 def test_the_simulation_meets_its_goal_and_fails_where_nothing_can_be_learned():
-    figures = run(1, {"slow": replace(SCENARIOS["two_day_delays"], recipients=5000)})
+    figures = run(1, {"slow": SCENARIOS["two_day_delays"]})
     # Against the best one's 0.0048 an impression, the others give up 0.002, 0.0024 and 0.0032.
-    assert figures["baseline"]["loss"] == pytest.approx(42 * 5000 * 0.7 * 0.0076 / 4)
+    assert figures["baseline"]["loss"] == pytest.approx(42 * 20_000 * 0.7 * 0.0076 / 4)
     assert figures["ratio"] < 0.5
     never_reported = [Arm(0.03, 0.01, 2, delay_hours=10**6), Arm(0.02, 0.05, 2, delay_hours=10**6)]
     with pytest.raises(StackError, match="In blind"):

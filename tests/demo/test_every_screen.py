@@ -23,7 +23,8 @@ def paths(demo):
             plural, has_id, rest = pattern.partition("/:id")
             if not has_id:
                 return pattern
-            return f"{plural}/{api.get(plural, params={'limit': 1}).json()['items'][0]['id']}{rest.partition('/:')[0]}"
+            newest = api.get(plural, params={"limit": 1}).json()["items"][0]
+            return f"{plural}/{newest['id']}{rest.partition('/:')[0]}"
 
         assert {"/", "/reports", "/campaigns/:id/:tab?"} < set(PATTERNS)
         return [fill(pattern) for pattern in PATTERNS]
