@@ -78,7 +78,7 @@ async def take_snapshot(stores: Stores, launch_id: UUID) -> Audience | None:
 async def campaign_condition(
     session: AsyncSession, launch: Launch, entry: CampaignEntry, settings: SystemSettings
 ) -> Condition:
-    """The launch's filters and the campaign's frequency caps."""
+    """The launch's filters, the suppression lists and the campaign's frequency caps."""
     narrowing = narrowing_of(launch)
     uncounted = narrowing.makes_up_for() if narrowing else []
     condition = await launch_condition(session, launch, entry.campaign.publisher_id, uncounted)
