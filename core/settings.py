@@ -95,5 +95,12 @@ class Settings(BaseSettings):
         [15, 60, 300, 1800, 7200, 21_600, 57_600],
         description="Seconds before each retry of an outgoing postback.",
     )
+    alert_retry_delays: Annotated[list[Annotated[float, Field(gt=0)]], NoDecode, Commas] = Field(
+        [10, 60, 300, 900, 900, 1800, 1800, 1800], description="Seconds before each retry of an alert."
+    )
+    telegram_api_url: str = Field("https://api.telegram.org", description="Base of Telegram's Bot API.")
+    rule_patience_seconds: float = Field(
+        45, gt=0, le=300, description="A rule waits this long for the reports to catch up, then refuses."
+    )
 
     log_level: str = Field("INFO", description="`DEBUG`, `INFO`, `WARNING` or `ERROR`.")

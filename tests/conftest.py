@@ -73,6 +73,9 @@ def stack(request, tmp_path_factory):
         "PUSHBOOSTER_FANOUT_PAGE_ROWS": "500",
         "PUSHBOOSTER_ALLOWED_PRIVATE_ADDRESSES": f"127.0.0.1:{request.getfixturevalue('receiver_port')}",
         "PUSHBOOSTER_OUTGOING_RETRY_DELAYS": "0.3,0.6",
+        "PUSHBOOSTER_ALERT_RETRY_DELAYS": "0.3,0.6",
+        "PUSHBOOSTER_TELEGRAM_API_URL": f"http://127.0.0.1:{request.getfixturevalue('receiver_port')}/telegram",
+        "PUSHBOOSTER_RULE_PATIENCE_SECONDS": "4",
     }
     with running_stack(tmp_path_factory.mktemp("stack"), env) as running:
         # Tests store facts of years gone by, which the daily retention would take from under them.

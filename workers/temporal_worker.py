@@ -8,6 +8,7 @@ from temporalio.client import Client
 from temporalio.runtime import LogForwardingConfig, LoggingConfig, Runtime, TelemetryConfig
 from temporalio.worker import Worker
 
+from activities.autopilot import AutopilotActivities
 from activities.launches import LaunchActivities
 from activities.outgoing import OutgoingActivities
 from activities.postbacks import PostbackActivities
@@ -16,6 +17,7 @@ from activities.recovery import RecoveryActivities
 from activities.schedules import ScheduleActivities
 from activities.subscribers import SubscriberActivities
 from activities.timing import TimingActivities
+from core.autopilot.rules import recurring_checks
 from core.best_time.running import recurring_hours
 from core.click_domains.watching import keep_watching
 from core.maintenance.tasks import wanted_maintenance
@@ -29,6 +31,7 @@ from core.service.role import Role
 from core.stores import Stores
 from models.outgoing import OUTGOING_TASK_QUEUE
 from models.workflows import TASK_QUEUE
+from workflows.autopilot import AUTOPILOT_WORKFLOWS
 from workflows.launch import LaunchWorkflow
 from workflows.outgoing import OutgoingWorkflow
 from workflows.postbacks import ReprocessingWorkflow
@@ -42,6 +45,7 @@ log = structlog.get_logger(__name__)
 
 WORKFLOWS = [
     LaunchWorkflow,
+    *AUTOPILOT_WORKFLOWS,
     *SUBSCRIBER_WORKFLOWS,
     ScheduleSlotWorkflow,
     ReprocessingWorkflow,
@@ -51,7 +55,7 @@ WORKFLOWS = [
     *RECOVERY_WORKFLOWS,
 ]
 # Each says which workflows should be running at an interval.
-RECURRING: list[Wanted] = [recurring_steps, recurring_hours, recurring_syncs, wanted_maintenance]
+RECURRING: list[Wanted] = [recurring_steps, recurring_hours, recurring_syncs, wanted_maintenance, recurring_checks]
 # Most of them are only waiting: for senders, for a retry, or for a pause to end.
 _CONCURRENT_ACTIVITIES = 1000
 _CONCURRENT_POSTBACKS = 100
@@ -69,6 +73,7 @@ def create_role(stores: Stores) -> Role:
             workflows=WORKFLOWS,
             activities=[
                 *LaunchActivities(stores).all(),
+                *AutopilotActivities(stores).all(),
                 *ProviderActivities(stores).all(),
                 *SubscriberActivities(stores).all(),
                 *ScheduleActivities(stores).all(),

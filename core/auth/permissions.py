@@ -33,6 +33,9 @@ class Permission(StrEnum):
     SUBSCRIBERS_ERASE = "subscribers:erase"
     OUTGOING_READ = "outgoing:read"
     OUTGOING_WRITE = "outgoing:write"
+    AUTOPILOT_WRITE = "autopilot:write"
+    TEMPLATES_WRITE = "templates:write"
+    NOTES_WRITE = "notes:write"
     USERS_MANAGE = "users:manage"
     AUDIT_READ = "audit:read"
     SETTINGS_READ = "settings:read"
@@ -68,6 +71,9 @@ ROLE_PERMISSIONS: dict[str, frozenset[Permission]] = {
         Permission.PUBLISHER_KEYS_MANAGE,
         Permission.POSTBACKS_REPROCESS,
         Permission.OUTGOING_WRITE,
+        Permission.AUTOPILOT_WRITE,
+        Permission.TEMPLATES_WRITE,
+        Permission.NOTES_WRITE,
         Permission.SUBSCRIBERS_READ,
     },
     "finance": _VIEWER

@@ -63,12 +63,16 @@ class Scaling(Input):
     percent: int = Field(ge=-99, le=1000, description="20 raises the caps by a fifth, and -50 halves them.")
 
 
+def scale_cap(cap: int, percent: int) -> int:
+    # Rounding down to 0 would lift the cap.
+    return cap and min(max(1, (cap * (100 + percent) + 50) // 100), MAX_CAP)
+
+
 def scale_caps(caps: Caps, percent: int) -> Caps:
     def scale(value: Any) -> Any:
         if isinstance(value, dict):
             return {name: scale(cap) for name, cap in value.items()}
-        # Rounding down to 0 would lift the cap.
-        return value and min(max(1, (value * (100 + percent) + 50) // 100), MAX_CAP)
+        return scale_cap(value, percent)
 
     values = caps.model_dump()
     if not any(any(value.values()) if isinstance(value, dict) else value for value in values.values()):

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from core.delivery.macros import fill_macros
 from core.resources.fields import View
-from core.security.guarded_client import GuardedClient, RequestFailed
+from core.security.guarded_client import GuardedClient, Reply, RequestFailed
 from core.settings import Settings
 from models.base import utc_now
 from models.outgoing import OutgoingRule
@@ -20,12 +20,14 @@ _JITTER = 0.25
 _MAX_RETRY_AFTER_SECONDS = 86_400
 _PASSING_STATUSES = (408, 425, 429)
 
+Verdict = Literal["accepted", "refused", "unavailable"]
+
 
 class Call(View):
     at: datetime
     method: str = ""
     url: str = Field("", description="As it was sent. Empty once the subscriber is erased.")
-    verdict: Literal["accepted", "refused", "unavailable"]
+    verdict: Verdict
     summary: str
     status: int | None = None
     answer: str = Field("", description="The beginning of the answer's body.")
@@ -53,20 +55,27 @@ async def call_receiver(settings: Settings, rule: OutgoingRule, values: Mapping[
             follow_redirects=body is None,
         )
     except RequestFailed as failure:
-        call.summary = str(failure)
-        if failure.cause in ("private_address", "bad_redirect"):
-            call.verdict = "refused"
+        call.summary, call.verdict = str(failure), verdict_of_failure(failure)
     else:
         call.status, call.summary = reply.status, f"It answered {reply.status}."
         call.answer = reply.body.decode(errors="replace")
-        if 200 <= reply.status < 300:
-            call.verdict = "accepted"
-        elif reply.status < 500 and reply.status not in _PASSING_STATUSES:
-            call.verdict = "refused"
-        elif (asked := reply.headers.get("Retry-After", "")[:10]).isdecimal():
-            call.retry_after = min(int(asked), _MAX_RETRY_AFTER_SECONDS)
+        call.verdict, call.retry_after = verdict_of_reply(reply)
     call.milliseconds = round((time.monotonic() - started) * 1000)
     return call
+
+
+def verdict_of_failure(failure: RequestFailed) -> Verdict:
+    return "refused" if failure.cause in ("private_address", "bad_redirect") else "unavailable"
+
+
+def verdict_of_reply(reply: Reply) -> tuple[Verdict, int]:
+    """With the seconds that the receiver asks us to wait."""
+    if 200 <= reply.status < 300:
+        return "accepted", 0
+    if reply.status < 500 and reply.status not in _PASSING_STATUSES:
+        return "refused", 0
+    asked = reply.headers.get("Retry-After", "")[:10]
+    return "unavailable", min(int(asked), _MAX_RETRY_AFTER_SECONDS) if asked.isdecimal() else 0
 
 
 def wait_before_retry(

@@ -19,6 +19,7 @@ from core.outgoing.calling import ANSWER_SECONDS
 from core.outgoing.sending import send_next
 from core.outgoing.states import OVERDUE
 from core.stores import Stores
+from core.stores.workflows import wake_workflow
 from core.subscribers.store import find_subscribers
 from models.base import utc_now
 from models.outgoing import OUTGOING_TASK_QUEUE, OUTGOING_WORKFLOW, OutgoingPostback
@@ -85,7 +86,7 @@ async def _send(stores: Stores, thread_id: UUID, subscribers: Mapping[str, Subsc
         if wait is not None:
             async with stores.session() as session, session.begin():
                 await session.exec(_wake_later(wait).filter_by(thread_id=thread_id, status="queued"))
-            await _wake(stores, thread_id)
+            await wake_workflow(stores, OUTGOING_WORKFLOW, thread_id, OUTGOING_TASK_QUEUE)
     except Exception as error:
         log.warning("postback_put_off", thread_id=str(thread_id), error=repr(error))
 
@@ -93,17 +94,6 @@ async def _send(stores: Stores, thread_id: UUID, subscribers: Mapping[str, Subsc
 def _wake_later(seconds: float) -> Update:
     wake_at = utc_now() + timedelta(seconds=seconds) + OVERDUE
     return update(OutgoingPostback).values(wake_at=wake_at, updated_at=OutgoingPostback.updated_at)
-
-
-async def _wake(stores: Stores, thread_id: UUID) -> None:
-    await (await stores.temporal()).start_workflow(
-        OUTGOING_WORKFLOW,
-        str(thread_id),
-        id=f"{OUTGOING_WORKFLOW}-{thread_id}",
-        task_queue=OUTGOING_TASK_QUEUE,
-        start_signal="wake",
-        rpc_timeout=timedelta(seconds=10),
-    )
 
 
 async def prune(stores: Stores) -> None:

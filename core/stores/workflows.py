@@ -32,3 +32,15 @@ async def ensure_workflow(
     # The client raises RuntimeError when its first connection fails.
     except (RPCError, RuntimeError) as error:
         raise Unavailable("Temporal is not answering. Try again shortly.", retry_after=5) from error
+
+
+async def wake_workflow(stores: Stores, name: str, subject: object, task_queue: str = TASK_QUEUE) -> None:
+    """Signals `wake` to `<name>-<subject>`, and starts it if it is not running."""
+    await (await stores.temporal()).start_workflow(
+        name,
+        str(subject),
+        id=f"{name}-{subject}",
+        task_queue=task_queue,
+        start_signal="wake",
+        rpc_timeout=timedelta(seconds=10),
+    )

@@ -10,7 +10,8 @@ from core.service.metrics import INSERT_SECONDS
 from core.stores import Stores
 from core.stores.optional_redis import unless_away
 
-KEPT_MINUTES = 24 * 60
+# A rule's backtest looks a week back.
+KEPT_MINUTES = 8 * 24 * 60
 
 _REFRESHED_KEY = "pulse:refreshed"
 _BEAT_SECONDS = 10

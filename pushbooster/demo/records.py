@@ -38,6 +38,7 @@ class Progress(BaseModel):
     subscriber_prices: dict[str, Decimal] = {}
     history_loaded: bool = False
     controls_added: bool = False
+    autopilot_added: bool = False
     first_launch_done: bool = False
 
     @property

@@ -8,6 +8,7 @@ import aiohttp
 from core.auth.bootstrap import issue_sign_in_link
 from core.stores import Stores
 from pushbooster.admin_client import AdminClient, admin_client
+from pushbooster.demo.autopilot import ensure_autopilot
 from pushbooster.demo.controls import ensure_controls
 from pushbooster.demo.conversions import keep_posting_back
 from pushbooster.demo.crowd import Crowd
@@ -41,6 +42,7 @@ async def run_demo(stack: RunningStack, push_port: int) -> None:
         await ensure_controls(stores, progress)
         await ensure_money(stores, progress)
         say(f"  ready in {time.monotonic() - began:.1f} s")
+        await ensure_autopilot(stores, progress)
         async with admin_client(stores, stack.admin_url) as admin, traffic_source(stores, progress):
             crowd = Crowd(service, http, await _sites(admin, stack.public_url, progress))
             async with service, publisher_page(stores, progress) as page_url, asyncio.TaskGroup() as group:

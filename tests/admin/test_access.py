@@ -87,6 +87,9 @@ async def test_me_lists_the_permissions_of_each_role(member):
         *operating.split(),
         "triggers:create",
         "outgoing:write",
+        "autopilot:write",
+        "templates:write",
+        "notes:write",
         "postbacks:write",
         "postbacks:reprocess",
     }
