@@ -36,9 +36,7 @@ class AlertMessage(Record, table=True):
     """One thing to tell one subscription."""
 
     __tablename__ = "alert_messages"
-    __table_args__ = (
-        Index("ix_alert_messages_subscription_id_created_at", "subscription_id", "created_at"),
-    )
+    __table_args__ = (Index("ix_alert_messages_subscription_id_created_at", "subscription_id", "created_at"),)
 
     subscription_id: UUID = Field(foreign_key="alert_subscriptions.id", ondelete="CASCADE")
     event: str

@@ -55,7 +55,13 @@ WORKFLOWS = [
     *RECOVERY_WORKFLOWS,
 ]
 # Each says which workflows should be running at an interval.
-RECURRING: list[Wanted] = [recurring_steps, recurring_hours, recurring_syncs, wanted_maintenance, recurring_checks]
+RECURRING: list[Wanted] = [
+    recurring_steps,
+    recurring_hours,
+    recurring_syncs,
+    wanted_maintenance,
+    recurring_checks,
+]
 # Most of them are only waiting: for senders, for a retry, or for a pause to end.
 _CONCURRENT_ACTIVITIES = 1000
 _CONCURRENT_POSTBACKS = 100

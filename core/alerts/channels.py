@@ -109,7 +109,9 @@ def _read_telegram(reply: Reply, token: str) -> Outcome:
     )
 
 
-async def _call_webhook(settings: Settings, subscription: AlertSubscription, message: AlertMessage) -> Outcome:
+async def _call_webhook(
+    settings: Settings, subscription: AlertSubscription, message: AlertMessage
+) -> Outcome:
     body = _encode(
         {
             "type": message.event,
@@ -118,7 +120,9 @@ async def _call_webhook(settings: Settings, subscription: AlertSubscription, mes
             "data": message.details,
         }
     )
-    key, url = (open_secret(settings, str(it)) for it in (subscription.sealed_signing_key, subscription.sealed_url))
+    key, url = (
+        open_secret(settings, str(it)) for it in (subscription.sealed_signing_key, subscription.sealed_url)
+    )
     reply = await _post(settings, url, body, signed_headers(key, str(message.id), int(time.time()), body))
     verdict, retry_after = verdict_of_reply(reply)
     # The answer's body is not kept, since it may echo the URL.

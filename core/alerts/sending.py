@@ -1,4 +1,4 @@
-"""Sending a subscription's messages one at a time and oldest first, so that none clears before it is raised."""
+"""Sending a subscription's messages one at a time and oldest first, so that none overtakes another."""
 
 import random
 from datetime import timedelta

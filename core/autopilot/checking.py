@@ -5,7 +5,6 @@ from datetime import datetime, timedelta
 from uuid import UUID
 
 import structlog
-
 from sqlmodel import col, select
 from temporalio.exceptions import TemporalError
 
@@ -60,7 +59,9 @@ async def check_now(stores: Stores, id: UUID) -> AutomationRuleView:
     try:
         await asyncio.wait_for(handle.result(), _ANSWER_SECONDS)
     except (TimeoutError, TemporalError) as error:
-        raise Unavailable("The check has not ended. Look at the rule again shortly.", retry_after=30) from error
+        raise Unavailable(
+            "The check has not ended. Look at the rule again shortly.", retry_after=30
+        ) from error
     async with stores.session() as session:
         return await AUTOMATION_RULES.get(session, id)
 
@@ -75,7 +76,9 @@ async def _check(stores: Stores, rule: AutomationRule, stale: str) -> None:
     at = utc_now()
     try:
         async with stores.session() as session:
-            evidence = await (await Evaluator.of(stores, session, definition_of(rule))).gather(at, stale=stale)
+            evidence = await (await Evaluator.of(stores, session, definition_of(rule))).gather(
+                at, stale=stale
+            )
         async with stores.session() as session, session.begin():
             await settle(Context(session, stores.settings), rule, evidence, at)
     except Exception as error:

@@ -19,6 +19,7 @@ from models.costs import Cost
 from models.payouts import PayoutRate
 from models.sources import Source
 
+_DAY = timedelta(days=1)
 _TRAFFIC = ("visits", "unique_subscribed")
 _OF_SOURCES = ("source_id", "publisher_id")
 
@@ -35,27 +36,37 @@ async def cost_gaps(stores: Stores, session: AsyncSession, rule: Definition, spa
     return {key_in(rule, row): gaps[row.source_id] for row in rows if row.source_id in gaps}
 
 
-def describe_gap(source: str, day: date, stated: Mapping[date, datetime], zone: ZoneInfo) -> str:
+def describe_gap(source: str, day: date, stated: Mapping[date, datetime], span: Span) -> str:
+    """`day` is on the span's clock. Of a day that the span ends in, only the part within it matters."""
     if day not in stated:
         return f"The costs of “{source}” for {day} have not been imported."
-    if stated[day] < midnight(day + timedelta(days=1), zone):
+    if stated[day] < min(midnight(day + _DAY, ZoneInfo(str(span.start.tzinfo))), span.end):
         return f"The costs of “{source}” for {day} were imported before that day was over."
     return ""
 
 
-async def _gaps_of_sources(stores: Stores, session: AsyncSession, rule: Definition, span: Span) -> dict[UUID, str]:
+async def _gaps_of_sources(
+    stores: Stores, session: AsyncSession, rule: Definition, span: Span
+) -> dict[UUID, str]:
+    """Each source's days are those of the time zone that its costs come in."""
     filters = {name: values for name, values in filters_of(rule).items() if name in _OF_SOURCES}
-    rows = await report_rows(stores, session, span, ["day", "source"], _TRAFFIC, filters)
-    stated = await imported_days(session, span.first_day, span.last_day)
+    first, last, own = span.first_day - _DAY, span.last_day + _DAY, str(span.start.tzinfo)
+    stated = await imported_days(session, first, last)
+    near = select(Cost.source_id, Cost.timezone).where(col(Cost.in_force), col(Cost.day).between(first, last))
+    zones = {(id, zone) for id, zone in await session.exec(near.distinct())}
+    zoned = {id for id, _ in zones}
     free = {*rule.free_source_ids, *await _paid_by_rate_alone(session)}
-    zone = ZoneInfo(str(span.start.tzinfo))
     gaps: dict[UUID, str] = {}
-    for row in sorted(rows, key=lambda it: it.day or date.min):
-        id, had_traffic = row.source_id, any(getattr(row, name) for name in _TRAFFIC)
-        if not (id and row.day and had_traffic) or id in free or id in gaps:
-            continue
-        if reason := describe_gap(row.source_name or str(id), row.day, stated.get(id, {}), zone):
-            gaps[id] = reason
+    for zone in sorted({own, *(zone for _, zone in zones)}):
+        local = Span(span.start.astimezone(ZoneInfo(zone)), span.end.astimezone(ZoneInfo(zone)))
+        rows = await report_rows(stores, session, local, ["day", "source"], _TRAFFIC, filters)
+        for row in sorted(rows, key=lambda it: it.day or date.min):
+            id, had_traffic = row.source_id, any(getattr(row, name) for name in _TRAFFIC)
+            if not (id and row.day and had_traffic) or id in free or id in gaps:
+                continue
+            reason = describe_gap(row.source_name or str(id), row.day, stated.get(id, {}), local)
+            if reason and ((id, zone) in zones if id in zoned else zone == own):
+                gaps[id] = reason
     return gaps
 
 

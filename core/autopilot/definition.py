@@ -128,9 +128,13 @@ def _check_action(rule: Definition) -> None:
     if action.type == "alert":
         return
     if rule.level not in (levels := _LEVELS_OF_ACTION[action.type]):
-        raise Invalid(f"This action needs a rule that judges each {' or '.join(levels)}.", field="action.type")
+        raise Invalid(
+            f"This action needs a rule that judges each {' or '.join(levels)}.", field="action.type"
+        )
     if not rule.samples:
-        raise Invalid("A rule that acts needs a minimum sample, or one event could set it off.", field="samples")
+        raise Invalid(
+            "A rule that acts needs a minimum sample, or one event could set it off.", field="samples"
+        )
     if action.type != "change_cap":
         return
     if not action.percent:

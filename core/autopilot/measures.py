@@ -42,7 +42,9 @@ class Measure(View):
     scopes: list[str] = Field(description="The fields of a rule's `scope` that it can be narrowed by.")
     needs_costs: bool = False
     momentary: bool = Field(False, description="It has no window.")
-    blank_when_empty: bool = Field(False, description="Where nothing happened it has no value, rather than 0.")
+    blank_when_empty: bool = Field(
+        False, description="Where nothing happened it has no value, rather than 0."
+    )
 
 
 def _of_report(name: str, field: FieldInfo) -> Measure:
@@ -119,4 +121,6 @@ MEASURES = {
 
 def as_decimal(value: Decimal | float | None) -> Decimal | None:
     """A float's last digits are noise, which must not tip a comparison."""
-    return Decimal(str(round(value, 10) if isinstance(value, float) else value)) if value is not None else None
+    return (
+        Decimal(str(round(value, 10) if isinstance(value, float) else value)) if value is not None else None
+    )

@@ -8,7 +8,18 @@ from uuid import UUID
 from pydantic import Field
 from sqlmodel.ext.asyncio.session import AsyncSession
 
-from core.autopilot.deciding import Change, Decision, Figure, Finding, Key, Past, Step, Subject, Verdict, decide
+from core.autopilot.deciding import (
+    Change,
+    Decision,
+    Figure,
+    Finding,
+    Key,
+    Past,
+    Step,
+    Subject,
+    Verdict,
+    decide,
+)
 from core.autopilot.definition import Definition, check_definition
 from core.autopilot.evaluating import Evaluator, judge_all, reads_events
 from core.autopilot.firings import read_pasts
@@ -103,7 +114,11 @@ async def standings(stores: Stores, session: AsyncSession, id: UUID) -> RuleStan
         past = pasts.get(subject.key, Past())
         decision = decide(rule, subject, verdict, past, now)
         outlook = {"finding": verdict.finding, "step": decision.step, "reason": decision.reason}
-        items.append(RuleStanding.model_validate({**_named(subject, verdict), **outlook, "held_until": past.held_until}))
+        items.append(
+            RuleStanding.model_validate(
+                {**_named(subject, verdict), **outlook, "held_until": past.held_until}
+            )
+        )
     return RuleStandings(items=items, total=len(judged))
 
 
@@ -147,7 +162,9 @@ class _Replay:
     def _fire(self, subject: Subject, verdict: Verdict, decision: Decision, at: datetime) -> None:
         change = decision.change
         summary = describe_firing(change, verdict.figures, dry=True)
-        firing = BacktestFiring.model_validate({**_named(subject, verdict), "at": at, "summary": summary, "change": change})
+        firing = BacktestFiring.model_validate(
+            {**_named(subject, verdict), "at": at, "summary": summary, "change": change}
+        )
         self.firings.append(firing)
         self._last_fired[subject.key] = at
         if change is None:
@@ -171,4 +188,9 @@ async def _stale(stores: Stores, rule: Definition) -> str:
 
 def _named(subject: Subject, verdict: Verdict) -> dict[str, object]:
     key = subject.key
-    return {"subject_id": key.id, "subid": key.subid, "subject_name": subject.name, "figures": verdict.figures}
+    return {
+        "subject_id": key.id,
+        "subid": key.subid,
+        "subject_name": subject.name,
+        "figures": verdict.figures,
+    }

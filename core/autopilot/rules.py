@@ -10,7 +10,14 @@ from sqlalchemy import func
 from sqlmodel import col, select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
-from core.autopilot.definition import Definition, RuleAction, RuleCondition, RuleSample, Scope, check_definition
+from core.autopilot.definition import (
+    Definition,
+    RuleAction,
+    RuleCondition,
+    RuleSample,
+    Scope,
+    check_definition,
+)
 from core.autopilot.firings import end_firing, standing_firings
 from core.autopilot.measures import Level
 from core.autopilot.subjects import MODELS

@@ -102,7 +102,9 @@ class _Check:
         firing.created_at = utc_now()
         context.session.add(firing)
         details = {"firing_id": firing.id, "subject": subject.name, "summary": firing.summary}
-        record_audit(context, "dry_run" if self._dry else "fire", "automation_rule", rule.id, rule.name, after=details)
+        record_audit(
+            context, "dry_run" if self._dry else "fire", "automation_rule", rule.id, rule.name, after=details
+        )
         self._tell(_EVENT_OF_STATUS[firing.status], firing, firing.summary)
         return True
 

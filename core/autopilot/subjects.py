@@ -73,7 +73,9 @@ class Roster:
 
     def is_reversed(self, key: Key) -> bool:
         """Whether what a rule paused or blocked is known to be running again."""
-        return key.id in self._records and (key not in self._blocked if key.subid else self._records[key.id].subject.running)
+        return key.id in self._records and (
+            key not in self._blocked if key.subid else self._records[key.id].subject.running
+        )
 
 
 def _in_scope(rule: Definition) -> Select[Any]:

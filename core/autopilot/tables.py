@@ -52,12 +52,16 @@ async def cohort_table(
     stores: Stores, session: AsyncSession, rule: Definition, span: Span, day: int, metrics: Collection[str]
 ) -> Table:
     days = {"first_day": span.first_day, "last_day": span.last_day, "timezone": str(span.start.tzinfo)}
-    query = CohortQuery.model_validate({**days, "group_by": groupings_of(rule), "days": [day], **filters_of(rule)})
+    query = CohortQuery.model_validate(
+        {**days, "group_by": groupings_of(rule), "days": [day], **filters_of(rule)}
+    )
     cohorts = await run_cohorts(stores, session, query.model_copy(update={"limit": MAX_ROWS}))
     _require_all(cohorts.total)
     return Table(
         {
-            key_in(rule, row): {it: as_decimal(getattr(reached, it.removeprefix("cohort_"))) for it in metrics}
+            key_in(rule, row): {
+                it: as_decimal(getattr(reached, it.removeprefix("cohort_"))) for it in metrics
+            }
             for row in cohorts.rows
             if (reached := row.days[0]) and not reached.running
         }
@@ -96,4 +100,6 @@ def key_in(rule: Definition, row: Any) -> Key:
 
 def _require_all(total: int) -> None:
     if total > MAX_ROWS:
-        raise TooLarge(f"A rule judges up to {MAX_ROWS:,} rows, and this one has {total:,}. Narrow its scope.")
+        raise TooLarge(
+            f"A rule judges up to {MAX_ROWS:,} rows, and this one has {total:,}. Narrow its scope."
+        )

@@ -38,7 +38,8 @@ def _sentence(figure: Figure) -> str:
     measure = MEASURES[figure.metric]
     when = in_words(figure.window) if figure.day is None else f"by day {figure.day}"
     test = f"{_SIGNS.get(figure.operator, figure.operator)} {_amount(figure.threshold, measure.unit)}"
-    return f"{measure.label} {when}: {_amount(figure.value, measure.unit)} ({'' if figure.met else 'not '}{test})."
+    outcome = test if figure.met else f"not {test}"
+    return f"{measure.label} {when}: {_amount(figure.value, measure.unit)} ({outcome})."
 
 
 def _amount(value: Decimal | float | None, unit: Unit) -> str:

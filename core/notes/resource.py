@@ -87,7 +87,11 @@ class Notes(Resource[Note, NoteView]):
 
     async def dependants(self, context: Context, record: Note) -> list[str]:
         actor = context.actor.user_id
-        if actor and actor != record.author_id and (await context.session.get_one(User, actor)).role != "admin":
+        if (
+            actor
+            and actor != record.author_id
+            and (await context.session.get_one(User, actor)).role != "admin"
+        ):
             raise Forbidden("Only its author or an admin can delete a note.")
         return []
 

@@ -1,4 +1,4 @@
-"""What each kind of template may hold. A field that no answer shows, such as a secret, is never among them."""
+"""What each kind of template may hold. It is never a field that no answer shows, such as a secret."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -39,7 +39,9 @@ class Kind:
     def defaults(self) -> dict[str, Any]:
         fields = self.resource.create_input.model_fields
         optional = (name for name in sorted(self.fields) if not fields[name].is_required())
-        return {name: to_jsonable_python(fields[name].get_default(call_default_factory=True)) for name in optional}
+        return {
+            name: to_jsonable_python(fields[name].get_default(call_default_factory=True)) for name in optional
+        }
 
     @cached_property
     def _model(self) -> type[Input]:
@@ -51,7 +53,7 @@ class Kind:
     def read(self, values: Mapping[str, Any]) -> dict[str, Any]:
         """Checked as a new record's fields are. A rule must be whole, since its parts depend on each other."""
         if unfit := values.keys() - self.fields:
-            message = f"It cannot hold “{min(unfit)[:100]}”. Templates carry no secrets and no record's identity."
+            message = f"It cannot hold “{min(unfit)[:100]}”. Secrets and a record's identity stay out."
             raise Invalid(message, field="values")
         try:
             checked = self._model.model_validate(values)

@@ -19,7 +19,9 @@ class TemplateCreate(Input):
     name: Name
     kind: KindName
     description: Text = ""
-    values: dict[str, Any] = Field({}, description="Fields that create its kind of record. Replaced as a whole.")
+    values: dict[str, Any] = Field(
+        {}, description="Fields that create its kind of record. Replaced as a whole."
+    )
     from_id: UUID | None = Field(None, description="A record to copy the values of. `values` go over them.")
 
 
@@ -47,7 +49,9 @@ class Templates(Resource[Template, TemplateView]):
     async def build(self, context: Context, values: dict[str, Any]) -> Template:
         kind, copied = KINDS[values["kind"]], {}
         if id := values.pop("from_id"):
-            copied = (await kind.resource.get(context.session, id)).model_dump(mode="json", include=kind.fields)
+            copied = (await kind.resource.get(context.session, id)).model_dump(
+                mode="json", include=kind.fields
+            )
         return Template(**values | {"values": kind.read(copied | values["values"])})
 
     async def change(

@@ -25,7 +25,10 @@ _RULES: dict[str, tuple[bool, dict[str, Any]]] = {
     "ClickHouse inserts are slow": (True, {}),
     "A provider's sync fails": (True, {}),
     "Raise the cap of a profitable campaign": (False, {}),
-    "Block a losing subid": (False, {"samples": [{"metric": "cohort_subscribers", "at_least": 100, **_WEEK}]}),
+    "Block a losing subid": (
+        False,
+        {"samples": [{"metric": "cohort_subscribers", "at_least": 100, **_WEEK}]},
+    ),
     _CATCHER: (True, {}),
 }
 
@@ -51,7 +54,9 @@ async def ensure_autopilot(stores: Stores, progress: Progress) -> None:
 async def _add_rule(context: Context, name: str) -> UUID:
     active, changes = _RULES[name]
     template = (await context.session.exec(select(Template).filter_by(name=name))).one()
-    rule = await AUTOMATION_RULES.create(context, AutomationRuleCreate(name=name, **template.values | changes))
+    rule = await AUTOMATION_RULES.create(
+        context, AutomationRuleCreate(name=name, **template.values | changes)
+    )
     if active:
         await AUTOMATION_RULES.set_status(context, [rule.id], "active")
     return rule.id
@@ -63,11 +68,15 @@ async def _add_templates_and_notes(context: Context, progress: Progress) -> None
         TemplateCreate(name="Northlight news site", kind="source", from_id=sources["tagesblick"]),
         TemplateCreate(name="Travel offer", kind="campaign", from_id=campaigns["travel"]),
         TemplateCreate(name="Quiet nights", kind="caps", from_id=campaigns["headlines"]),
-        TemplateCreate(name="Keitaro, in euros", kind="postback_mapping", values={"preset": "keitaro", "currency": "EUR"}),
+        TemplateCreate(
+            name="Keitaro, in euros", kind="postback_mapping", values={"preset": "keitaro", "currency": "EUR"}
+        ),
     ):
         await TEMPLATES.create(context, template)
     for note in (
-        NoteCreate(text="Asked the network about zone-9051: hardly anybody clicks.", source_id=sources["clip-vault"]),
+        NoteCreate(
+            text="Asked the network about zone-9051: hardly anybody clicks.", source_id=sources["clip-vault"]
+        ),
         NoteCreate(text="Germany is capped at the advertiser's request.", campaign_id=campaigns["travel"]),
     ):
         await NOTES.create(context, note)

@@ -1,4 +1,4 @@
-"""An operator's steps with rules, and past events, which go through the broker and the writer as live ones do."""
+"""An operator's steps with rules, and past events, which go through the broker and the writer."""
 
 import json
 import random
@@ -59,7 +59,11 @@ class Pilot:
         """For the scene's source, unless it is given another scope."""
         values = {}
         if template:
-            [found] = [it for it in (await self.scene.get("/templates", q=template))["items"] if it["name"] == template]
+            [found] = [
+                it
+                for it in (await self.scene.get("/templates", q=template))["items"]
+                if it["name"] == template
+            ]
             values = found["values"]
         own = {"scope": {"source_ids": [self.scene.source["id"]]}, "interval_seconds": 86_400}
         rule = await self.create("automation-rules", **values | own | fields)
@@ -100,9 +104,13 @@ class Pilot:
         await self.messages(subscription)
         return [json.loads(heard.body)["type"] for heard in receiver.heard if heard.target == "/hook"]
 
-    async def spend(self, days_ago, amount, source=None, **more):
-        row = {"source_id": (source or self.scene.source)["id"], "day": f"{noon(days_ago):%F}", "amount": amount}
-        return await self.scene.post("/costs", rows=[row | more], timezone="UTC")
+    async def spend(self, days_ago, amount, source=None, timezone="UTC"):
+        row = {
+            "source_id": (source or self.scene.source)["id"],
+            "day": f"{noon(days_ago):%F}",
+            "amount": amount,
+        }
+        return await self.scene.post("/costs", rows=[row], timezone=timezone)
 
     async def joined(self, days_ago, number, subid="", source=None):
         source, at, rows = source or self.scene.source, noon(days_ago), []

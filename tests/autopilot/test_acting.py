@@ -46,10 +46,14 @@ async def daily_cap(scene, campaign):
     return (await scene.get(f"/campaigns/{campaign['id']}"))["caps"]["daily"]
 
 
-async def test_a_worker_killed_between_the_action_and_its_commit_fires_once(pilot, scene, stack, campaign, receiver):
+async def test_a_worker_killed_between_the_action_and_its_commit_fires_once(
+    pilot, scene, stack, campaign, receiver
+):
     rule = await pilot.rule(active=False, **raising(campaign))
     subscription = await pilot.listen(receiver, rule)
-    waiting = text("SELECT count(*) FROM pg_locks WHERE NOT granted AND relation = 'alert_messages'::regclass")
+    waiting = text(
+        "SELECT count(*) FROM pg_locks WHERE NOT granted AND relation = 'alert_messages'::regclass"
+    )
 
     # The message is the last thing that a firing writes, after the cap, the record and the audit entry.
     async with pilot.stores.postgres.begin() as connection:
@@ -117,7 +121,9 @@ async def test_the_schedule_runs_a_rule_and_its_firing_outlives_it(pilot, scene)
 
 async def test_costs_are_waited_for_unless_the_traffic_is_known_to_be_free(pilot, scene):
     await pilot.joined(1, 1)
-    rule = await pilot.rule(level="source", conditions=[when("profit", "1d", "<=", 0)], action={"type": "alert"})
+    rule = await pilot.rule(
+        level="source", conditions=[when("profit", "1d", "<=", 0)], action={"type": "alert"}
+    )
     missing = f"The costs of “{scene.source['name']}” for {noon(1):%F} have not been imported."
 
     assert await pilot.check(rule, problem=missing) == []
@@ -127,6 +133,18 @@ async def test_costs_are_waited_for_unless_the_traffic_is_known_to_be_free(pilot
 
     repurposed = {"action": {"type": "pause"}, "samples": [given("subscribed", "1d", 1)]}
     assert (await pilot.change(f"/automation-rules/{rule['id']}", **repurposed))["status"] == "dry_run"
+
+
+async def test_costs_on_another_clock_are_waited_for_by_that_clocks_days(pilot, scene):
+    # At noon in UTC it is already the next day on Kiritimati.
+    await pilot.joined(3, 1)
+    await pilot.spend(3, 5, timezone="Pacific/Kiritimati")
+    rule = await pilot.rule(level="source", conditions=[when("cost", "3d", ">", 0)], action={"type": "alert"})
+
+    missing = f"The costs of “{scene.source['name']}” for {noon(2):%F} have not been imported."
+    assert await pilot.check(rule, problem=missing) == []
+    await pilot.spend(2, 7, timezone="Pacific/Kiritimati")
+    assert len(await pilot.check(rule)) == 1
 
 
 async def test_a_rule_that_could_not_work_is_refused_with_the_cause(admin):

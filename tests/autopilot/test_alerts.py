@@ -90,7 +90,9 @@ async def test_telegram_is_waited_for_as_it_asks_and_gets_messages_in_order(pilo
     assert raised - refused >= 1 and cleared - raised >= 1
 
 
-async def test_the_test_button_names_telegrams_refusal_and_follows_a_group_that_moved(pilot, scene, rule, telegram):
+async def test_the_test_button_names_telegrams_refusal_and_follows_a_group_that_moved(
+    pilot, scene, rule, telegram
+):
     async def problem(**fields):
         await pilot.change(path, **fields)
         return (await scene.post(f"{path}/test"))["problem"]
@@ -102,13 +104,19 @@ async def test_the_test_button_names_telegrams_refusal_and_follows_a_group_that_
     assert ((await scene.get(path))["chat_id"], len(telegram.chats["-1009"])) == ("-1009", 1)
 
 
-async def test_a_webhook_is_signed_and_retried_under_one_id_until_the_retries_run_out(pilot, rule, tell, receiver):
+async def test_a_webhook_is_signed_and_retried_under_one_id_until_the_retries_run_out(
+    pilot, rule, tell, receiver
+):
     subscription = await pilot.listen(receiver, rule)
     receiver.script = [503, DROP, 200, 500, 500, 500, 410]
     await tell("alert.raised", "alert.cleared", "rule.acted")
 
     messages = await pilot.messages(subscription)
-    assert [(it["status"], it["attempt_count"]) for it in messages] == [("delivered", 3), ("dead", 3), ("dead", 1)]
+    assert [(it["status"], it["attempt_count"]) for it in messages] == [
+        ("delivered", 3),
+        ("dead", 3),
+        ("dead", 1),
+    ]
     assert {heard.headers["webhook-id"] for heard in receiver.heard[:3]} == {messages[0]["id"]}
     heard = receiver.heard[2]
     signed = f"{messages[0]['id']}.{heard.headers['webhook-timestamp']}.{heard.body}".encode()
@@ -140,10 +148,17 @@ async def test_an_email_arrives_unless_its_subscription_is_paused(pilot, stack, 
         [found] = (await mailpit.get("/api/v1/search", params={"query": f"to:{address}"})).json()["messages"]
         mail = (await mailpit.get(f"/api/v1/message/{found['ID']}")).json()
     assert mail["Subject"] == "Rule acted: ROI"
-    assert mail["Text"].split() == ["<b>Blog</b>", "*is*", "losing", f"{stack.admin_url}/automation-rules/{rule['id']}"]
+    assert mail["Text"].split() == [
+        "<b>Blog</b>",
+        "*is*",
+        "losing",
+        f"{stack.admin_url}/automation-rules/{rule['id']}",
+    ]
 
 
-async def test_secrets_are_in_no_answer_table_log_or_history(pilot, scene, stack, rule, tell, receiver, telegram):
+async def test_secrets_are_in_no_answer_table_log_or_history(
+    pilot, scene, stack, rule, tell, receiver, telegram
+):
     made = [await bot(pilot, rule), await pilot.listen(receiver, rule, url=f"{receiver.url}/secret-path")]
     receiver.script = [DROP, DROP]
     await tell("alert.raised")
@@ -168,7 +183,10 @@ async def test_a_subscription_that_could_not_work_is_refused_at_its_field(admin)
         ("chat_id", {"channel": "telegram", "bot_token": TOKEN}),
         ("bot_token", {"channel": "telegram", "bot_token": "1:a/../b", "chat_id": "42"}),
         ("signing_key", {"channel": "webhook", "url": "https://hooks.example/"}),
-        ("signing_key", {"channel": "webhook", "url": "https://hooks.example/", "signing_key": "whsec_not base64!"}),
+        (
+            "signing_key",
+            {"channel": "webhook", "url": "https://hooks.example/", "signing_key": "whsec_not base64!"},
+        ),
         ("url", {"channel": "email", "email": "a@example.com", "url": "https://hooks.example/"}),
     ]
     for field, fields in cases:

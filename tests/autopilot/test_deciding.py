@@ -67,7 +67,9 @@ def test_the_past_decides_whether_a_finding_is_news(finding, past, step):
     assert decide(RULE, SOURCE, Verdict(finding), past, NOW).step == step
 
 
-@for_all(st.integers(1, 5000), st.integers(-99, 1000).filter(bool), st.integers(1, 2000), st.integers(0, 2000))
+@for_all(
+    st.integers(1, 5000), st.integers(-99, 1000).filter(bool), st.integers(1, 2000), st.integers(0, 2000)
+)
 def test_a_cap_moves_only_in_the_asked_direction_and_never_past_a_bound(cap, percent, least, room):
     moved = move_cap(RuleAction(type="change_cap", percent=percent, minimum=least, maximum=least + room), cap)
     if percent > 0:
@@ -90,5 +92,8 @@ def test_windows_follow_the_clock_across_its_change():
 
 def test_costs_that_came_before_their_day_was_over_are_not_its_costs_yet():
     day, midnight = date(2026, 3, 29), datetime(2026, 3, 29, 22, tzinfo=UTC)
-    assert "before that day was over" in describe_gap("Blog", day, {day: midnight - timedelta(seconds=1)}, BERLIN)
-    assert describe_gap("Blog", day, {day: midnight}, BERLIN) == ""
+    span = span_of("3d", NOW, BERLIN)
+    assert "before that day was over" in describe_gap(
+        "Blog", day, {day: midnight - timedelta(seconds=1)}, span
+    )
+    assert describe_gap("Blog", day, {day: midnight}, span) == ""

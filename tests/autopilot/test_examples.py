@@ -38,7 +38,10 @@ async def test_a_source_is_paused_for_its_old_cohorts_and_never_for_young_ones(p
 
     _, firing = await pilot.check(await pilot.activate(rule))
     assert values_of(firing) == values_of(replayed) == [-0.8, 100]
-    assert firing["summary"] == "Paused. Cohort ROI by day 7: -80% (< -50%). Cohort cost by day 7: 100.00 (≥ 50.00)."
+    assert (
+        firing["summary"]
+        == "Paused. Cohort ROI by day 7: -80% (< -50%). Cohort cost by day 7: 100.00 (≥ 50.00)."
+    )
     statuses = [(await scene.get(f"/sources/{id}"))["status"] for id in scope["source_ids"]]
     assert statuses == ["paused", "active", "active"]
     audited = await scene.get("/audit-log", resource_id=[rule["id"], scene.source["id"]], limit=2)
@@ -117,7 +120,9 @@ async def test_silence_from_a_network_is_told_once_and_so_is_its_end(pilot, scen
     network = await Network.create(scene, pilot.stores)
     earlier = datetime.now(UTC) - timedelta(hours=5)
     await pilot.converted(network, await pilot.joined(1, 1) * 50, earlier, 1)
-    rule = await pilot.rule("Postbacks have dropped to zero", active=False, scope={"postback_config_ids": [network.id]})
+    rule = await pilot.rule(
+        "Postbacks have dropped to zero", active=False, scope={"postback_config_ids": [network.id]}
+    )
     subscription = await pilot.listen(receiver, rule)
 
     *_, firing = await pilot.check(await pilot.activate(rule))
@@ -129,7 +134,10 @@ async def test_silence_from_a_network_is_told_once_and_so_is_its_end(pilot, scen
     assert json.loads(receiver.heard[0].body)["data"]["firings"] == [firing]
 
 
-async def test_a_failed_sync_raises_an_alert_that_the_next_good_one_clears(pilot, scene, receiver):
+async def test_a_failed_sync_raises_an_alert_that_the_next_good_one_clears(
+    pilot, scene, receiver, system_settings
+):
+    await system_settings(min_sync_interval=1)
     items = None
 
     async def answer(request):
@@ -140,7 +148,9 @@ async def test_a_failed_sync_raises_an_alert_that_the_next_good_one_clears(pilot
         await eventually(lambda: scene.get(f"/provider-syncs/{started['id']}"), lambda it: it["finished_at"])
 
     receiver.standing = answer
-    provider = await pilot.create("creative-provider-configs", endpoint_config={"url": f"{receiver.url}/feed"})
+    provider = await pilot.create(
+        "creative-provider-configs", endpoint_config={"url": f"{receiver.url}/feed"}
+    )
     rule = await pilot.rule("A provider's sync fails", scope={"provider_ids": [provider["id"]]})
     subscription = await pilot.listen(receiver, rule)
     campaign = await scene.post("/campaigns", name=uuid4().hex, creative_provider_config_id=provider["id"])
@@ -156,8 +166,12 @@ async def test_a_failed_sync_raises_an_alert_that_the_next_good_one_clears(pilot
         await scene.post(f"/campaigns/{campaign['id']}/archive")
 
 
-async def test_a_stalled_writer_raises_the_lag_alert_and_holds_up_rules_on_reports(pilot, scene, stack, receiver):
-    lag = await pilot.rule("Broker lag is growing", scope={}, conditions=[when("broker_wait", "now", ">=", 5)])
+async def test_a_stalled_writer_raises_the_lag_alert_and_holds_up_rules_on_reports(
+    pilot, scene, stack, receiver
+):
+    lag = await pilot.rule(
+        "Broker lag is growing", scope={}, conditions=[when("broker_wait", "now", ">=", 5)]
+    )
     pausing = await pilot.rule(
         level="source",
         conditions=[when("clicks", "1h", "=", 0)],
@@ -189,7 +203,9 @@ async def test_slow_inserts_raise_an_alert(pilot, scene):
     await scene.subscriber()
     standings = f"/automation-rules/{rule['id']}/standings"
     # The writer's own timings, which are far below a second.
-    [own] = (await eventually(lambda: scene.get(standings), lambda seen: values_of(seen["items"][0])[0]))["items"]
+    [own] = (await eventually(lambda: scene.get(standings), lambda seen: values_of(seen["items"][0])[0]))[
+        "items"
+    ]
     assert own["finding"] == "not_met"
 
     now = time.time()

@@ -15,12 +15,20 @@ ORIGINALS = {
     "caps": ("campaigns", {"caps": {"daily": 5}, "quiet_hours": {"start": "22:00", "end": "07:00"}}),
     "postback_mapping": (
         "postback-configs",
-        {"preset": "keitaro", "status_mapping": {"won": "approved"}, "token": SECRET, "signature_secret": SECRET},
+        {
+            "preset": "keitaro",
+            "status_mapping": {"won": "approved"},
+            "token": SECRET,
+            "signature_secret": SECRET,
+        },
     ),
     "provider": (
         "creative-provider-configs",
         {
-            "endpoint_config": {"url": "https://feed.example/ads", "auth": {"kind": "header", "name": "X-Key"}},
+            "endpoint_config": {
+                "url": "https://feed.example/ads",
+                "auth": {"kind": "header", "name": "X-Key"},
+            },
             "response_mapping": {"items": "data"},
             "secret": SECRET,
         },
@@ -55,7 +63,9 @@ async def test_a_template_of_each_kind_makes_a_like_record_and_holds_no_secret(p
         template = await pilot.create("templates", kind=kind, from_id=original["id"])
         assert SECRET not in str(template), kind
 
-        copy = await pilot.create(plural, **template["values"], **({"secret": "another"} if kind == "provider" else {}))
+        copy = await pilot.create(
+            plural, **template["values"], **({"secret": "another"} if kind == "provider" else {})
+        )
         for name in fields.keys() - {"token", "signature_secret", "secret", "status"}:
             assert copy[name] == original[name], (kind, name)
         assert copy.get("token") != SECRET
@@ -70,7 +80,11 @@ async def test_a_templates_values_are_checked_as_a_records_are(pilot, scene):
         ("values", "caps", {}),
         ("values", "postback_mapping", {"token": SECRET}),
         ("values", "provider", {"secret": SECRET}),
-        ("values.endpoint_config.url", "provider", {"endpoint_config": {"url": f"https://a.example/?token={SECRET}"}}),
+        (
+            "values.endpoint_config.url",
+            "provider",
+            {"endpoint_config": {"url": f"https://a.example/?token={SECRET}"}},
+        ),
         ("values.level", "rule", {"cooldown_seconds": 900}),
     ]
     for field, kind, values in cases:
@@ -82,7 +96,9 @@ async def test_a_templates_values_are_checked_as_a_records_are(pilot, scene):
 async def test_notes_go_on_five_kinds_of_record_and_belong_to_their_authors(pilot, scene, manager):
     campaign, word = await scene.campaign(), uuid4().hex
     launch = await scene.start(campaign)
-    provider = await pilot.create("creative-provider-configs", endpoint_config={"url": "https://feed.example/"})
+    provider = await pilot.create(
+        "creative-provider-configs", endpoint_config={"url": "https://feed.example/"}
+    )
     subjects = {
         "source": scene.source,
         "campaign": campaign,
@@ -93,7 +109,9 @@ async def test_notes_go_on_five_kinds_of_record_and_belong_to_their_authors(pilo
     for noun, record in subjects.items():
         await scene.post("/notes", text=f"{word}\nSecond line", **{f"{noun}_id": record["id"]})
     notes = (await scene.get("/notes", q=word))["items"]
-    assert {it["subject_type"]: it["subject_name"] for it in notes} == {n: it["name"] for n, it in subjects.items()}
+    assert {it["subject_type"]: it["subject_name"] for it in notes} == {
+        n: it["name"] for n, it in subjects.items()
+    }
 
     own = (await manager.post("/notes", json={"text": "Mine", "source_id": scene.source["id"]})).json()
     statuses = [

@@ -89,7 +89,13 @@ def upgrade() -> None:
 
 def _rule(name: str, description: str, level: str, action: dict[str, Any], **values: Any) -> dict[str, Any]:
     now = datetime.now(UTC)
-    usual = {"level": level, "action": action, "samples": [], "cooldown_seconds": _DAY, "interval_seconds": 300}
+    usual = {
+        "level": level,
+        "action": action,
+        "samples": [],
+        "cooldown_seconds": _DAY,
+        "interval_seconds": 300,
+    }
     record = {"id": uuid4(), "created_at": now, "updated_at": now, "kind": "rule"}
     return record | {"name": name, "description": description, "values": usual | values}
 
@@ -168,7 +174,7 @@ def _shipped_rules() -> list[dict[str, Any]]:
         ),
         _rule(
             "Broker lag is growing",
-            "Records have waited two minutes for a sender or a writer. Retries, which wait on purpose, do not count.",
+            "Records have waited two minutes for a sender or a writer. Retries do not count.",
             "account",
             alert,
             conditions=[_when("broker_wait", "now", ">=", 120)],
