@@ -10,7 +10,7 @@ from sqlmodel.ext.asyncio.session import AsyncSession
 from core.cohorts.figures import CohortTotals, Sums, describe_day, follow, summarise
 from core.cohorts.query import BY_DAY, CohortQuery, CohortRow, Cohorts, CohortSelection
 from core.cohorts.statement import cohort_statement
-from core.currencies.amounts import plain
+from core.currencies.amounts import with_plain_amounts
 from core.errors import TooLarge
 from core.reports.vocabulary import GROUPINGS
 from core.resources.csv_export import Batch
@@ -71,6 +71,4 @@ def _by_day(arrays: Sequence[Sequence[Any]]) -> dict[int, Sums]:
 def _flattened(row: dict[str, Any], days: Sequence[int]) -> dict[str, Any]:
     for day, reached in zip(days, row.pop("days"), strict=True):
         row.update({f"{name}_day_{day}": reached and getattr(reached, name) for name in BY_DAY})
-    return {
-        name: Decimal(plain(value)) if isinstance(value, Decimal) else value for name, value in row.items()
-    }
+    return with_plain_amounts(row)

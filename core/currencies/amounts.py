@@ -1,9 +1,9 @@
 """Numbers as networks and spreadsheets write them. What could mean two things is refused, not guessed."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from decimal import ROUND_HALF_UP, Decimal
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import PlainSerializer, StringConstraints
 
@@ -33,6 +33,11 @@ def plain(amount: Decimal) -> str:
     """At least two decimals, and no other trailing zeros: 12.50, 0.0035."""
     whole, _, fraction = f"{amount:f}".partition(".")
     return f"{whole}.{fraction.rstrip('0').ljust(2, '0')}"
+
+
+def with_plain_amounts(row: Mapping[str, Any]) -> dict[str, Any]:
+    """For a row of a file. The amounts stay numbers, or a negative one would be taken for a formula."""
+    return {name: Decimal(plain(it)) if isinstance(it, Decimal) else it for name, it in row.items()}
 
 
 Money = Annotated[Decimal, PlainSerializer(plain, return_type=str, when_used="json")]

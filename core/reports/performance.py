@@ -8,6 +8,7 @@ from uuid import UUID
 from pydantic import Field, create_model
 from sqlmodel.ext.asyncio.session import AsyncSession
 
+from core.currencies.amounts import with_plain_amounts
 from core.errors import TooLarge
 from core.reports.query import Period, ReportQuery
 from core.reports.running import run_report
@@ -79,7 +80,7 @@ class Performance:
                 part = _ranked(part, metrics, selection.sort)
                 for first in range(0, len(part), _EXPORT_BATCH_ROWS):
                     rows = await self._rows(session, part[first : first + _EXPORT_BATCH_ROWS])
-                    yield [row | metrics[row["id"]].model_dump() for row in rows]
+                    yield [row | with_plain_amounts(metrics[row["id"]].model_dump()) for row in rows]
 
     async def _matching(self, session: AsyncSession, selection: Any) -> Sequence[UUID]:
         by_metric = selection.sort.removeprefix("-") in Metrics.model_fields

@@ -11,6 +11,7 @@ import structlog
 from sqlalchemy import func
 from sqlmodel import select
 
+from core.blocklists.placements import block
 from core.costs.options import CostReading
 from core.costs.resources import COST_MAPPINGS, CostMappingCreate
 from core.costs.rows import CostRow
@@ -50,6 +51,7 @@ _RATES: tuple[tuple[str, bool, int, dict[str, Any]], ...] = (
     ("pantry-notes", False, 30, {"model": "per_thousand_impressions", "amount": "0.6"}),
     ("clip-vault", False, 30, {"model": "per_subscriber", "amount": "0.001"}),
 )
+_CUT_ZONES = ("zone-1306", "zone-3390", "zone-7712")
 _SYNC_NAME = "Spend sync"
 _SYNC_SECONDS = 15 * 60
 _CENT = Decimal("0.01")
@@ -74,6 +76,7 @@ async def ensure_money(stores: Stores, progress: Progress) -> None:
             account="PopStream", source_id=progress.source_ids["clip-vault"], timezone="UTC"
         )
         await COST_MAPPINGS.create(context, CostMappingCreate(name="PopStream zones", reading=reading))
+        await block(context, progress.source_ids["clip-vault"], _CUT_ZONES, reason="Never paid back")
         for key, alone, days, terms in _RATES:
             source = await session.get_one(Source, progress.source_ids[key])
             scope = {"publisher_id": source.publisher_id, "source_id": source.id if alone else None}
