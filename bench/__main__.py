@@ -100,6 +100,17 @@ def timing(
     _report(lambda folder: run(folder, subscribers, people, seed), as_json)
 
 
+@app.command()
+def reports(
+    events: Annotated[int, typer.Option(min=10_000, help="Facts of the last 30 days.")] = 50_000_000,
+    as_json: AsJson = False,
+) -> None:
+    """Time the cockpit, the standard reports and cohorts, beside the same reports from raw events."""
+    from bench.reports import run
+
+    _report(lambda folder: run(folder, events), as_json)
+
+
 def _report(benchmark: Callable[[Path], dict[str, Any]], as_json: bool) -> None:
     # So that the stack and the sink are stopped, as they are after Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)

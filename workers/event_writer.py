@@ -17,6 +17,7 @@ from core.dsp.writing import write_dsp_records
 from core.events.writing import write_attempts, write_custom_events, write_funnel, write_tracking
 from core.outgoing.queueing import queue_conversions
 from core.postbacks.records import PostbackRecord
+from core.reports.counting import recent_pushes
 from core.reports.rollup import refresh_round, settle
 from core.service.role import Role
 from core.stores import Stores, topics
@@ -47,9 +48,9 @@ _STREAMS: dict[str, tuple[Any, Write, int]] = {
 }
 # Each insert makes a part for ClickHouse to merge, so a trickle is gathered for this long.
 _GATHER_SECONDS = 0.4
-# A refresh that is not cheap may take a twentieth of the time, but is never put off past the upper bound.
-_CHEAP_SECONDS = 0.1
-_REST_FACTOR, _MIN_REST_SECONDS, _MAX_REST_SECONDS = 19, 0.5, 6
+# Refreshing may take a sixth of the time, and far less during a launch, but never waits past the upper bound.
+_REST_FACTOR, _REST_SECONDS_PER_PUSH = 5, 20e-6
+_MIN_REST_SECONDS, _MAX_REST_SECONDS = 0.5, 6
 _SETTLE_SECONDS = 30
 
 
@@ -105,16 +106,17 @@ async def _copy(
 
 async def _keep_stats_fresh(stores: Stores, pulse: Pulse) -> None:
     while True:
-        started = time.monotonic()
+        started, rest = time.monotonic(), 0.0
         try:
-            behind = await refresh_round(stores)
+            progress = await refresh_round(stores)
             await pulse.beat()
+            if progress == "done":
+                rest = (time.monotonic() - started) * _REST_FACTOR
+                rest = max(rest, await recent_pushes(stores) * _REST_SECONDS_PER_PUSH)
         except Exception:
             # The marks stay, and storing facts matters more than summing them.
             log.exception("refresh_failed")
-            await asyncio.sleep(2)
-            continue
-        rest = 0 if behind else (time.monotonic() - started - _CHEAP_SECONDS) * _REST_FACTOR
+            rest = 2
         await asyncio.sleep(min(max(rest, _MIN_REST_SECONDS), _MAX_REST_SECONDS))
 
 

@@ -26,6 +26,8 @@ from core.reports.swapping import partitions_of, swapping
 from core.stores import Stores, clickhouse
 
 _COUNTERS = (*COUNTED, EARNINGS)
+# Spilling to disk as early as other statements do would take half as long again.
+_ROOM = f"max_bytes_before_external_group_by = {512 * 2**20}"
 _MAX_LOT_DAYS = 31
 _LOT_FACTS = 2_000_000
 _FACT_ROWS = """
@@ -37,7 +39,7 @@ WHERE database = currentDatabase() AND name IN {tables:Array(String)}
 async def recount(stores: Stores, session: AsyncSession, tier: Tier, starts: Sequence[int]) -> list[Span]:
     """Recomputes a tier's quarter hours or days. Returns the spans that it replaced."""
     spans, coverage = units(starts, tier.grain), await read_coverage(session)
-    days = days_of(spans)
+    days, priced = days_of(spans), coverage.has_rates
     if len(spans) > MAX_SPANS:
         # Gaps are closed within the marked days only, since no other day's partition is swapped.
         others = without([(0, END_OF_TIME)], units(map(midnight, days), DAY))
@@ -45,11 +47,11 @@ async def recount(stores: Stores, session: AsyncSession, tier: Tier, starts: Seq
     if tier is DAILY:
         # Shorter rows that are up to date are quicker to read than the facts.
         finer = replace(coverage, tiers=(WIDE, LIVE))
-        selects = [sums(reading, PAIRS, DAY) for reading in coverage.facts(spans)]
+        selects = [sums(reading, PAIRS, DAY, priced) for reading in coverage.facts(spans)]
         for name, dimensions in {**LIVE.summaries, **WIDE.summaries}.items():
-            selects += (sums(it, {name: dimensions}, DAY) for it in finer.cheapest(spans, dimensions))
+            selects += (sums(it, {name: dimensions}, DAY, priced) for it in finer.cheapest(spans, dimensions))
     else:
-        selects = [sums(reading, tier.summaries, tier.grain) for reading in coverage.facts(spans)]
+        selects = [sums(reading, tier.summaries, tier.grain, priced) for reading in coverage.facts(spans)]
     only = None if tier is DAILY else in_sql("at", spans)
     async with swapping(stores, tier.table, partitions_of(days), only) as staging:
         await store_sums(stores, staging, selects)
@@ -58,14 +60,15 @@ async def recount(stores: Stores, session: AsyncSession, tier: Tier, starts: Seq
 
 async def store_sums(stores: Stores, table: str, selects: Iterable[str]) -> None:
     columns = ", ".join(["summary", "at", *STORED, *_COUNTERS])
-    await clickhouse.execute(stores, f"INSERT INTO {table} ({columns}) {' UNION ALL '.join(selects)}", {})
+    sql = f"INSERT INTO {table} ({columns}) SETTINGS {_ROOM} {' UNION ALL '.join(selects)}"
+    await clickhouse.execute(stores, sql, {})
 
 
-def sums(reading: Reading, summaries: Summaries, grain: int, earnings: bool = True) -> str:
+def sums(reading: Reading, summaries: Summaries, grain: int, priced: bool) -> str:
     """Makes all of the summaries in one pass over the rows."""
     facts, spans = reading
     common = ["key_at", *(f"key_{name}" for name in OF_SOURCE)]
-    if earnings and facts.needs_prices:
+    if priced and facts.needs_prices:
         facts, common = with_earnings(facts), [*common, "price_number"]
     # Summaries that differ only in dimensions which these facts lack have the same rows.
     alike: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)
@@ -116,6 +119,13 @@ async def moments_with_facts(
 
     sql = " UNION DISTINCT ".join(distinct(*reading) for reading in coverage.facts([span]))
     return sorted(at for (at,) in await clickhouse.select(stores, tuple[int], sql, {}))
+
+
+async def recent_pushes(stores: Stores) -> int:
+    """The sends and impressions of the quarter hours that are still being recomputed."""
+    sql = "SELECT sum(sent + impressions) FROM stats WHERE summary = 'source' AND at > now() - 17 * 60"
+    [(count,)] = await clickhouse.select(stores, tuple[int], sql, {})
+    return count
 
 
 async def days_per_lot(stores: Stores, waiting_days: int) -> int:

@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequen
 from contextlib import asynccontextmanager
 from datetime import timedelta
 from functools import partial
+from typing import Literal
 
 from sqlalchemy import delete, exists, func, tuple_
 from sqlmodel import col, select
@@ -56,22 +57,25 @@ async def refresh_stats(stores: Stores) -> None:
     await settle(stores, quiet=None)
 
 
-async def refresh_reports(stores: Stores, lots: int | None = None) -> bool:
-    """On return, reports count what was marked before the call, unless `lots` ran out: that returns True."""
+async def refresh_reports(stores: Stores) -> None:
+    """On return, reports count what was marked before the call."""
+    await refresh_round(stores, lots=None)
+
+
+async def refresh_round(
+    stores: Stores, lots: int | None = _LOTS_PER_ROUND
+) -> Literal["idle", "done", "behind"]:
+    """Stops after some lots, so that the latest figures stay fresh while a long backlog is worked off."""
     async with stores.session() as session:
-        # Writers keep asking. Marks stay until their refresh commits, so none means that none is running.
+        # Marks stay until their refresh commits, so having none means that none is running.
         urgent = exists().where(col(RefreshMark.aggregate).in_(_URGENT))
         stale, other = (await session.exec(select(exists(select(StaleBucket.bucket)), urgent))).one()
+    if not (stale or other):
+        return "idle"
     if other:
         await _mark_consequences(stores)
-    if not (stale or other):
-        return False
-    return any([await _work_off(stores, step, lots) for step in (_refresh_buckets, _refresh_costs)])
-
-
-async def refresh_round(stores: Stores) -> bool:
-    """Keeps the latest figures fresh while a long backlog is worked off. True if some of that is left."""
-    return await refresh_reports(stores, _LOTS_PER_ROUND)
+    left = [await _work_off(stores, step, lots) for step in (_refresh_buckets, _refresh_costs)]
+    return "behind" if any(left) else "done"
 
 
 async def settle(stores: Stores, quiet: timedelta | None = _QUIET) -> None:

@@ -30,6 +30,7 @@ from models.base import utc_now
 from models.launches import Launch
 
 _ACTIVE = "active_subscribers"
+_EARLIER = "sumIf(sum_{}, earlier)"
 
 
 @dataclass(frozen=True)
@@ -65,15 +66,13 @@ async def report_statement(
         columns.append(
             f"{'NULL' if name == _ACTIVE and not counts_active else metric_sql(name, sum_of)} AS {name}"
         )
-    columns += (
-        f"{metric_sql(name, 'sumIf(sum_{}, earlier)')} AS previous_{name}" for name in selection.compared
-    )
+    columns += (f"{metric_sql(name, _EARLIER)} AS previous_{name}" for name in selection.compared)
+    sums = [it.format(name) for it in (sum_of, _EARLIER)[: 1 + selection.compare] for name in counters]
     parts = parts or [_part(question, CONVERSIONS, "false")]
     sql = f"""
         SELECT {", ".join(columns)} FROM ({" UNION ALL ".join(parts)})
-        WHERE {" OR ".join(f"sum_{name} != 0" for name in counters)}
         GROUP BY {", ".join([*(GROUPINGS[name].key for name in selection.group_by)] or ["isNull(earlier)"])}
-        {"WITH TOTALS" if totals else ""}
+        {"WITH TOTALS" if totals else ""} HAVING {" OR ".join(f"{it} != 0" for it in sums)}
     """
     return Statement(sql, question.parameters, zone)
 
@@ -94,15 +93,16 @@ def _parts(question: Question, coverage: Coverage, conversions: Facts) -> Iterat
     # No fact in the aggregates has a postback config, so they need no column for it.
     readings = coverage.cheapest(spans, question.dimensions - {"postback_config_id"}, question.grain)
     for facts, own_spans in (*readings, (conversions, spans), (POSTBACKS, spans)):
-        if not wanted.isdisjoint(facts.counters) or (EARNINGS in wanted and facts.needs_prices):
-            yield _part(question, facts, in_sql(facts.moment, own_spans))
-    if not wanted.isdisjoint(COST_COUNTERS):
+        priced = coverage.has_rates and EARNINGS in wanted and facts.needs_prices
+        if priced or not wanted.isdisjoint(facts.counters):
+            yield _part(question, facts, in_sql(facts.moment, own_spans), priced)
+    if coverage.has_costs and not wanted.isdisjoint(COST_COUNTERS):
         yield cost_part(question)
 
 
-def _part(question: Question, facts: Facts, in_time: str) -> str:
+def _part(question: Question, facts: Facts, in_time: str, priced: bool = False) -> str:
     by = [f"by_{name}" for name in question.group_by]
-    if EARNINGS in question.counters and facts.needs_prices:
+    if priced:
         facts, by = with_earnings(facts), [*by, "price_number"]
     return f"""
         SELECT {", ".join([*question.keys(facts.value_of, facts.moment), *question.sums(facts.counters)])}

@@ -64,11 +64,16 @@ DAILY = Tier("daily_stats", DAY, {**LIVE.summaries, **WIDE.summaries, **PAIRS})
 
 @dataclass(frozen=True)
 class Coverage:
-    """`behind` gives, for a tier's table, the spans in which it must not be read."""
+    """`behind` gives, for a tier's table, the spans in which it must not be read.
+
+    Until there is a rate or a cost, statements leave them out, which makes them much quicker to plan.
+    """
 
     frozen_until: int
     behind: Mapping[str, list[Span]] = field(default_factory=dict)
     tiers: tuple[Tier, ...] = (DAILY, WIDE, LIVE)
+    has_rates: bool = True
+    has_costs: bool = True
 
     def facts(self, spans: list[Span]) -> list[Reading]:
         frozen = within(spans, 0, self.frozen_until)

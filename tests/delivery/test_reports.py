@@ -9,7 +9,7 @@ from uuid import uuid4
 import pytest
 
 from core.events.writing import write_attempts, write_reports
-from core.reports.rollup import refresh_stats
+from core.reports.rollup import refresh_reports
 from models.messages import Attempt, AttemptBatch, Profile, TrackingEvent
 from tests.scene import nonzero
 
@@ -41,7 +41,7 @@ class Facts:
         await write_reports("tracking_events", self.stores, [event])
 
     async def by(self, dimension, metric, **parameters):
-        await refresh_stats(self.stores)
+        await refresh_reports(self.stores)
         rows = (await self.scene.report(group_by=dimension, **parameters))["rows"]
         return {row[dimension]: row[metric] for row in rows if row[metric]}
 

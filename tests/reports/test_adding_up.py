@@ -59,7 +59,7 @@ class Model:
         for day in range(-1, 7):
             for subid in self.random.sample(("", "a", "b", "nobody"), 2):
                 row = {"day": f"{FIRST + timedelta(days=day):%F}", "amount": self.amount(), "subid": subid}
-                row["country"] = choose(("", "", "DE", "FR"))
+                row["country"] = choose((None, None, "DE", "FR"))
                 row["campaign_id"] = choose((None, None, choose(self.creatives)["campaign_id"]))
                 rows.append(row)
         self.costs += [(zone, row) for row in rows]
@@ -73,8 +73,10 @@ class Model:
             countries = [
                 it.country
                 for at, it in self.joins
-                if start <= at < end and row["subid"] in ("", it.subid) and row["country"] in ("", it.country)
-            ] or [row["country"]]
+                if start <= at < end
+                and row["subid"] in ("", it.subid)
+                and row["country"] in (None, it.country)
+            ] or [row["country"] or ""]
             campaigns = [
                 id for at, id in self.sends if start <= at < end and row["campaign_id"] in (None, id)
             ] or [row["campaign_id"]]

@@ -4,20 +4,15 @@ import csv
 import io
 import random
 from collections import defaultdict
-from datetime import date, datetime
+from datetime import datetime
 from decimal import Decimal
 from itertools import count
 from uuid import uuid4
 
-from sqlalchemy import update
-
-from core.reports.marks import costs_changed, rates_changed
 from core.reports.rollup import mark_stale, refresh_stats
 from core.stores.clickhouse import insert
 from models.conversions import Conversion
-from models.costs import Cost, CostImport
 from models.messages import Attempt, Profile, SubscriberEvent, TrackingEvent
-from models.payouts import PayoutRate
 
 
 def moment(at):
@@ -76,49 +71,12 @@ class World:
 
     async def spend(self, timezone, *rows):
         """Restates what the source had for these days in this zone."""
-        days = [date.fromisoformat(row["day"]) for row in rows]
-        source_id = self.scene.source["id"]
-        async with self.stores.session() as session, session.begin():
-            same = (Cost.source_id == source_id, Cost.day.in_(days), Cost.account == timezone)
-            await session.exec(update(Cost).where(*same).values(in_force=False))
-            whole = CostImport(
-                number=random.randrange(2**30),
-                name="",
-                origin="entry",
-                accounts=[],
-                first_day=min(days),
-                last_day=max(days),
-                row_count=0,
-                totals={},
-            )
-            session.add(whole)
-            await session.flush()
-            for row, day in zip(rows, days, strict=True):
-                session.add(
-                    Cost(
-                        **row | {"day": day, "amount": Decimal(row["amount"])},
-                        import_id=whole.id,
-                        account=timezone,
-                        source_id=source_id,
-                        timezone=timezone,
-                        currency="USD",
-                    )
-                )
-            await costs_changed(session, days)
+        own = [{**row, "source_id": self.scene.source["id"]} for row in rows]
+        await self.scene.post("/costs", rows=own, timezone=timezone, account=timezone)
 
     async def pay(self, model, amount, effective_from, **scope):
-        async with self.stores.session() as session, session.begin():
-            session.add(
-                PayoutRate(
-                    publisher_id=self.scene.publisher["id"],
-                    model=model,
-                    amount=Decimal(amount),
-                    currency="USD",
-                    effective_from=date.fromisoformat(effective_from),
-                    **scope,
-                )
-            )
-            await rates_changed(session)
+        terms = {"model": model, "amount": amount, "effective_from": effective_from, **scope}
+        await self.scene.post("/payout-rates", publisher_id=self.scene.publisher["id"], **terms)
 
     async def store(self):
         """As the writer does. Summing up is left to it."""
