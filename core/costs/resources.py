@@ -69,6 +69,7 @@ class Costs(Listing[CostView]):
     view = CostView
     filters = CostFilters
     searched = ("source_name", "account", "subid", "country", "campaign_name")
+    then_by = ("source_id", "account", "subid", "country")
 
     def computed(self) -> Mapping[str, Expression]:
         return {

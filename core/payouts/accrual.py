@@ -8,10 +8,11 @@ import asyncio
 import hashlib
 import time
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from datetime import date
+from itertools import groupby
 
 import structlog
-from sqlalchemy.dialects.postgresql import insert
 from sqlmodel import col, select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
@@ -20,7 +21,7 @@ from core.payouts.books import load_books
 from core.payouts.earned import Account, Earned, Earner
 from core.payouts.ledger import ACCRUED_KINDS, LEDGER
 from core.payouts.rate_book import load_rate_book
-from core.reports.earnings import basis_fingerprints
+from core.reports.earnings import basis_fingerprints, earning_basis
 from core.reports.freezing import frozen_before
 from core.resources.context import Context
 from core.stores import Stores
@@ -55,39 +56,50 @@ async def accrue(stores: Stores) -> None:
         await Context(session, stores.settings).take_turn(_LOCK)
         books = await load_books(session)
         earner = Earner(stores, session, await load_rate_book(session), books)
-        done = dict((await session.exec(select(col(AccruedDay.day), AccruedDay.fingerprint))).all())
-        frozen = await frozen_before(session) or date.min
-        # These are read first, so whatever changes during the pass is taken up by the next.
-        bases = await basis_fingerprints(stores, session)
-        for day in sorted(bases.keys() | done.keys()):
-            terms = earner.terms_on(day)
-            fingerprint = hashlib.sha256(repr(terms and (bases.get(day), terms)).encode()).hexdigest()
-            # Some of what a frozen day's share was worked out from has expired, so it stays as posted.
-            is_closed = day in done and day < frozen and earner.is_restated(day)
-            if fingerprint != done.get(day) and (terms or day in done) and not is_closed:
-                await _accrue_day(session, earner, day, fingerprint)
+        due = await _due_days(stores, session, earner)
+        for days in _by_month(sorted(due)):
+            rows = defaultdict(list)
+            for row in await earning_basis(stores, session, days[0], days[-1]):
+                rows[row.day].append(row)
+            for day in days:
+                earned = await earner.earned_on(day, rows[day])
+                # The figures may have moved since their fingerprint was taken, and may move back. So a day
+                # counts as done only once a pass has found nothing to post.
+                is_open = await _post_differences(session, day, earned) or earned.waiting
+                await session.merge(AccruedDay(day=day, fingerprint="" if is_open else due[day]))
         # A change of currency during the pass would have changed what its figures mean.
         if (await load_books(session)).former != books.former:
             await session.rollback()
 
 
-async def _accrue_day(session: AsyncSession, earner: Earner, day: date, fingerprint: str) -> None:
-    earned = await earner.earned_on(day)
-    await _post_differences(session, day, earned)
-    fingerprint = "" if earned.waiting else fingerprint
-    noting = insert(AccruedDay).values(day=day, fingerprint=fingerprint)
-    await session.exec(
-        noting.on_conflict_do_update(index_elements=["day"], set_={"fingerprint": fingerprint})
-    )
+async def _due_days(stores: Stores, session: AsyncSession, earner: Earner) -> dict[date, str]:
+    """The days whose figures or rates are not those last accrued, with their fingerprints."""
+    done = dict((await session.exec(select(col(AccruedDay.day), AccruedDay.fingerprint))).all())
+    frozen = await frozen_before(session) or date.min
+    bases = await basis_fingerprints(stores, session)
+    due = {}
+    for day in bases.keys() | done.keys():
+        terms = earner.terms_on(day)
+        fingerprint = hashlib.sha256(repr(terms and (bases.get(day), terms)).encode()).hexdigest()
+        # Some of what a frozen day's share was worked out from has expired, so it stays as posted.
+        is_closed = day in done and day < frozen and earner.is_restated(day)
+        if fingerprint != done.get(day) and (terms or day in done) and not is_closed:
+            due[day] = fingerprint
+    return due
 
 
-async def _post_differences(session: AsyncSession, day: date, earned: Earned) -> None:
+def _by_month(days: Sequence[date]) -> Iterator[list[date]]:
+    return (list(run) for _, run in groupby(days, lambda day: (day.year, day.month)))
+
+
+async def _post_differences(session: AsyncSession, day: date, earned: Earned) -> bool:
+    """True if there was any."""
     entries = select(LedgerEntry).where(_ENTRIES.day == day, _ENTRIES.kind.in_(ACCRUED_KINDS))
     posted: defaultdict[Account, list[LedgerEntry]] = defaultdict(list)
     for entry in await session.exec(entries.order_by(_ENTRIES.created_at)):
         assert entry.source_id
         posted[Account(entry.publisher_id, entry.source_id, entry.currency)].append(entry)
-    today = utc_now().date()
+    today, changed = utc_now().date(), False
     for account in earned.amounts.keys() | posted.keys():
         if account.source_id in earned.waiting:
             continue
@@ -95,6 +107,7 @@ async def _post_differences(session: AsyncSession, day: date, earned: Earned) ->
         difference = to_money(earned.amounts[account]) - sum(entry.amount for entry in own)
         if abs(difference) <= earned.uncertainty:
             continue
+        changed = True
         # An entry for every pass would bury the ledger in fractions of a cent.
         if difference > 0 and own and own[-1].kind == "earning" and own[-1].created_at.date() == today:
             own[-1].amount += difference
@@ -102,3 +115,4 @@ async def _post_differences(session: AsyncSession, day: date, earned: Earned) ->
             kind = "earning" if difference > 0 else "reversal"
             session.add(LedgerEntry(**account._asdict(), day=day, kind=kind, amount=difference))
     await session.flush()
+    return changed

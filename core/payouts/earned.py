@@ -19,7 +19,7 @@ from core.currencies.rates import NoRate, load_rates
 from core.payouts.books import Books, convert
 from core.payouts.rate_book import RateBook, is_in_effect, terms_of
 from core.payouts.stated_revenue import Stated, stated_revenue
-from core.reports.earnings import earning_basis
+from core.reports.earnings import EarningBasis
 from core.stores import Stores
 from models.payouts import PayoutRate
 
@@ -57,9 +57,9 @@ class Earner:
         """True if the day's shares come from the stated amounts, and not from the reports."""
         return self.books.is_past(day) and bool(self._share_currencies(day))
 
-    async def earned_on(self, day: date) -> Earned:
+    async def earned_on(self, day: date, basis: Sequence[EarningBasis]) -> Earned:
         earned, revenues = Earned(), []
-        for row in await earning_basis(self.stores, self.session, day, day):
+        for row in basis:
             if rate := self.book.find(row.publisher_id, row.source_id, row.country, day):
                 terms = terms_of(rate.model, rate.amount)
                 earned.amounts[Account(row.publisher_id, row.source_id, rate.currency)] += (

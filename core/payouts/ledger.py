@@ -15,7 +15,7 @@ from core.currencies.amounts import Currency, Money
 from core.errors import Invalid
 from core.resources.context import Context
 from core.resources.fields import Input, Name, RecordView, View, omittable
-from core.resources.listing import DatedFilters, Expression, Filters, Listing, any_of, name_of, table_of
+from core.resources.listing import DatedFilters, Expression, Filters, Listing, Page, any_of, name_of, table_of
 from core.resources.resource import Resource
 from core.system.settings import read_settings
 from models.base import utc_now
@@ -56,6 +56,10 @@ class LedgerFilters(DatedFilters):
     currency: list[Currency] = any_of()
 
 
+class LedgerPage(Page[LedgerEntryView]):
+    totals: dict[str, Money] = Field(description="By currency, of every match.")
+
+
 class Ledger(Resource[LedgerEntry, LedgerEntryView]):
     """People add only adjustments here, and change nothing."""
 
@@ -64,6 +68,7 @@ class Ledger(Resource[LedgerEntry, LedgerEntryView]):
     view = LedgerEntryView
     filters = LedgerFilters
     searched = ("publisher_name", "source_name", "note")
+    then_by = ("publisher_id", "source_id", "created_at")
     labelled_by = "note"
 
     def computed(self) -> Mapping[str, Expression]:
@@ -71,6 +76,13 @@ class Ledger(Resource[LedgerEntry, LedgerEntryView]):
             "publisher_name": name_of(Publisher, LedgerEntry.publisher_id),
             "source_name": name_of(Source, LedgerEntry.source_id),
         }
+
+    async def page(self, session: AsyncSession, query: Any) -> LedgerPage:
+        entries = self.table.c
+        sums = select(entries.currency, func.sum(entries.amount)).where(*self._where(query))
+        found = await (await session.connection()).execute(sums.group_by(entries.currency))
+        totals = {row[0]: row[1] for row in found}
+        return LedgerPage(**dict(await super().page(session, query)), totals=totals)
 
     async def build(self, context: Context, values: dict[str, Any]) -> LedgerEntry:
         if not values["amount"]:

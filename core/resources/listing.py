@@ -80,6 +80,8 @@ class Listing(Generic[ViewT]):
     view: type[ViewT]
     filters: type[Filters] = Filters
     searched: Sequence[str] = ("name",)
+    # Orders the rows that `sort` leaves tied.
+    then_by: Sequence[str] = ()
 
     def computed(self) -> Mapping[str, Expression]:
         """The view's fields that are not columns of the table."""
@@ -165,7 +167,8 @@ class Listing(Generic[ViewT]):
         if getattr(key, "nullable", True):
             order = order.nulls_last()
         # The id breaks ties, or a row could appear on two pages.
-        return self._select().where(*self._where(query)).order_by(order, self.table.c.id)
+        ties = [*(self.columns[name] for name in self.then_by), self.table.c.id]
+        return self._select().where(*self._where(query)).order_by(order, *ties)
 
     def _where(self, query: Filters) -> list[Expression]:
         given = {name: getattr(query, name) for name in self.filters.model_fields}

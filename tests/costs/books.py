@@ -3,12 +3,14 @@
 import io
 import random
 from datetime import UTC, datetime, time, timedelta
+from decimal import Decimal
 from uuid import uuid4
 
 import openpyxl
 from msgspec.structs import replace
 
 from core.delivery.identity import identity_of
+from core.dsp.writing import write_dsp_records
 from core.payouts.accrual import accrue
 from core.postbacks.records import Received, new_postback_id, postback_record
 from core.reports.rollup import mark_stale, refresh_stats
@@ -17,6 +19,7 @@ from core.stores.clickhouse import insert
 from core.stores.offsets import wait_until_written
 from core.stores.publishing import publish
 from models.conversions import RawRequest, no_profile
+from models.dsp import DspEvent
 from models.messages import TrackingEvent
 
 TODAY = datetime.now(UTC).date()
@@ -46,11 +49,14 @@ class Books:
         self.scene, self.stores, self.config = scene, stores, None
         self.publisher_id, self.source_id = scene.publisher["id"], scene.source["id"]
 
-    async def traffic(self, back, country, impressions=0, clicks=0):
-        """Returns the click ids."""
-        profile = replace(
+    def profile(self, country):
+        return replace(
             no_profile(), source_id=self.source_id, publisher_id=self.publisher_id, country=country
         )
+
+    async def traffic(self, back, country, impressions=0, clicks=0):
+        """Returns the click ids."""
+        profile = self.profile(country)
         launch, ids = random.randrange(2**30, 2**31), [str(uuid4()) for _ in range(3)]
         events = [
             TrackingEvent(launch, row, kind, noon(back), *ids, profile)
@@ -60,6 +66,20 @@ class Books:
         await insert(self.stores, "tracking_events", events)
         await mark_stale(self.stores, [noon(back).timestamp()])
         return [identity_of(self.stores.settings.identity_key).click_id(launch, row) for row in range(clicks)]
+
+    async def dsp_sale(self, back, country, amount):
+        ids = (str(uuid4()) for _ in range(3))
+        sale = DspEvent(
+            random.randrange(2**30, 2**31),
+            0,
+            "click",
+            noon(back),
+            *ids,
+            self.profile(country),
+            Decimal(amount),
+            "USD",
+        )
+        await write_dsp_records(self.stores, [sale])
 
     async def postback(self, back, query, minutes=1):
         self.config = self.config or await self.scene.post(

@@ -1,10 +1,12 @@
 import asyncio
+from decimal import Decimal
 
 import pytest
 
 from core.payouts import accrual
 from core.payouts.accrual import accrue
 from tests.costs.books import day
+from tests.moving.mover import csv_rows
 from tests.scene import eventually
 
 
@@ -46,6 +48,8 @@ async def test_a_ledger_worked_out_by_hand(scene, books):
         "2.75",
     ]
     assert await books.reported("publisher_earnings") == "3.00"
+    export = await scene.admin.get("/ledger-entries/export", params={"publisher_id": books.publisher_id})
+    assert sum(Decimal(row["amount"]) for row in csv_rows(export)) == Decimal("2.75")
 
     for rate in (await scene.get("/payout-rates", publisher_id=books.publisher_id))["items"]:
         await scene.admin.delete(f"/payout-rates/{rate['id']}")
@@ -99,13 +103,14 @@ async def test_another_reporting_currency_converts_costs_and_leaves_the_ledger_a
     await books.postback(5, f"subid={clicks[0]}&tid=a&status=sale&payout=10")
     await books.postback(5, f"subid={clicks[1]}&tid=b&status=lead")
     await books.postback(3, f"subid={clicks[1]}&tid=b&status=sale&payout=2&currency={third}")
+    await books.dsp_sale(5, "DE", "2")
     await books.rate("revenue_share", 50)
     await books.rate("per_click", "0.25", country="US")
     await scene.post("/costs", rows=[{"source_id": books.source_id, "day": day(5), "amount": "6"}])
     await books.settle()
     await books.pay("4", paid_on=day(1))
-    # Half of 10 and of 2 at the rate of 3, and 4 clicks at 0.25.
-    entries = [(day(5), "earning", "9.00"), (day(1), "payment", "-4.00")]
+    # Half of 10, of 2 at the rate of 3 and of the DSP's 2, and 4 clicks at 0.25.
+    entries = [(day(5), "earning", "10.00"), (day(1), "payment", "-4.00")]
     assert await books.entries() == entries
 
     async def once_revenue_is(revenue):
@@ -118,14 +123,14 @@ async def test_another_reporting_currency_converts_costs_and_leaves_the_ledger_a
         assert await once_revenue_is("0.00") == (entries, "0.00")
         await scene.post("/exchange-rates", currency="USD", day="2020-01-01", rate="0.5")
         await scene.post("/exchange-rates", currency=third, day="2020-01-01", rate="7")
-        assert await once_revenue_is("19.00") == (entries, "3.00")
+        assert await once_revenue_is("20.00") == (entries, "3.00")
         await books.postback(2, f"subid={clicks[0]}&tid=a&status=rejected")
         entries.insert(1, (day(5), "reversal", "-5.00"))
-        assert await once_revenue_is("14.00") == (entries, "3.00")
+        assert await once_revenue_is("15.00") == (entries, "3.00")
     finally:
         await scene.admin.put("/exchange-rates/reporting-currency", json={"currency": "USD"})
-    assert await once_revenue_is("6.00") == (entries, "6.00")
-    assert await books.balances() == {"USD": "0.00"}
+    assert await once_revenue_is("8.00") == (entries, "6.00")
+    assert await books.balances() == {"USD": "1.00"}
 
 
 async def test_a_payment_is_not_recorded_twice_or_above_the_balance_by_mistake(scene, books):

@@ -66,6 +66,9 @@ async def test_a_buyer_imports_edits_and_undoes_costs_and_finance_pays_a_publish
     await eventually(lambda: console.column("Owed"), lambda seen: seen == ["2.50 USD"])
     await console.open(f"/payouts/ledger?publisher_id={books.publisher_id}")
     assert await console.column("Amount") == ["-5.00 USD", "7.50 USD"]
+    await expect(page.locator("main tfoot")).to_contain_text("2.50 USD")
+    await console.button("Choose days").click()
+    await expect(console.button("All days")).to_be_visible()
 
     await console.open(f"/payouts/keys?publisher_id={books.publisher_id}&edit=new")
     await console.button("Create key").click()

@@ -606,6 +606,86 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/cockpit/standings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Standings
+         * @description The rows of a report with the largest profits and the largest losses.
+         */
+        get: operations["get_standings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cockpit/missing-costs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Missing Costs
+         * @description Bought sources that gained subscribers on days for which they have no cost.
+         */
+        get: operations["list_missing_costs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cohorts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Cohorts
+         * @description What the subscribers of the given dates have cost and earned since, day by day.
+         */
+        get: operations["get_cohorts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cohorts/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Cohorts
+         * @description Every row, as CSV.
+         */
+        get: operations["export_cohorts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/traffic-accounts": {
         parameters: {
             query?: never;
@@ -3192,6 +3272,323 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/campaigns/{id}/syncs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Sync Campaign
+         * @description Queues a sync, or gives the one that is unfinished.
+         */
+        post: operations["sync_campaign"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/dsp-figures": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Dsp Figures */
+        get: operations["list_dsp_figures"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/campaigns/{id}/sends": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Send Custom Campaign
+         * @description Launches a custom campaign to these subscribers. Repeating the call gives the same launch again.
+         */
+        post: operations["send_custom_campaign"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/creative-provider-configs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Creative Provider Configs */
+        get: operations["list_creative_provider_configs"];
+        put?: never;
+        /** Create Provider Config */
+        post: operations["create_provider_config"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/creative-provider-configs/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Creative Provider Configs
+         * @description Every row that matches, as CSV. `columns` chooses and orders the fields.
+         */
+        get: operations["export_creative_provider_configs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/creative-provider-configs/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Provider Config */
+        get: operations["get_provider_config"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Provider Config
+         * @description Answers 409, naming the dependants, while anything depends on it.
+         */
+        delete: operations["delete_provider_config"];
+        options?: never;
+        head?: never;
+        /**
+         * Update Provider Config
+         * @description Changes the fields that are given. Null clears a field that may be empty.
+         */
+        patch: operations["update_provider_config"];
+        trace?: never;
+    };
+    "/api/v1/creative-provider-configs/bulk-status": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Set Creative Provider Configs Status
+         * @description Changes all of them, or none.
+         */
+        post: operations["set_creative_provider_configs_status"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/creative-provider-configs/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview Provider
+         * @description Reads the provider's first page with these settings, and stores none of it.
+         */
+        post: operations["preview_provider"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/provider-syncs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Provider Syncs */
+        get: operations["list_provider_syncs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/provider-syncs/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Provider Syncs
+         * @description Every row that matches, as CSV. `columns` chooses and orders the fields.
+         */
+        get: operations["export_provider_syncs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/provider-syncs/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Provider Sync */
+        get: operations["get_provider_sync"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/dsp-configs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Dsp Configs */
+        get: operations["list_dsp_configs"];
+        put?: never;
+        /** Create Dsp Config */
+        post: operations["create_dsp_config"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/dsp-configs/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Dsp Configs
+         * @description Every row that matches, as CSV. `columns` chooses and orders the fields.
+         */
+        get: operations["export_dsp_configs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/dsp-configs/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Dsp Config */
+        get: operations["get_dsp_config"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Dsp Config
+         * @description Answers 409, naming the dependants, while anything depends on it.
+         */
+        delete: operations["delete_dsp_config"];
+        options?: never;
+        head?: never;
+        /**
+         * Update Dsp Config
+         * @description Changes the fields that are given. Null clears a field that may be empty.
+         */
+        patch: operations["update_dsp_config"];
+        trace?: never;
+    };
+    "/api/v1/dsp-configs/bulk-status": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Set Dsp Configs Status
+         * @description Changes all of them, or none.
+         */
+        post: operations["set_dsp_configs_status"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/dsp-configs/{id}/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Try Dsp Config
+         * @description Asks once for a bid. No notice or tracker is called.
+         */
+        post: operations["try_dsp_config"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/system/pipeline": {
         parameters: {
             query?: never;
@@ -4140,6 +4537,74 @@ export interface components {
                 [key: string]: unknown;
             } | null;
         };
+        /** Auth */
+        "Auth-Input": {
+            /**
+             * Kind
+             * @description `url` puts the secret where the URL has `{secret}`.
+             * @default none
+             * @enum {string}
+             */
+            kind?: "none" | "header" | "query" | "url" | "oauth2";
+            /**
+             * Name
+             * @description Of the header or the query parameter.
+             * @default
+             */
+            name?: string;
+            /** Token Url */
+            token_url?: string | null;
+            /**
+             * Client Id
+             * @default
+             */
+            client_id?: string;
+            /**
+             * Scope
+             * @default
+             */
+            scope?: string;
+            /**
+             * Client Auth
+             * @default client_secret_post
+             * @enum {string}
+             */
+            client_auth?: "client_secret_post" | "client_secret_basic";
+        };
+        /** Auth */
+        "Auth-Output": {
+            /**
+             * Kind
+             * @description `url` puts the secret where the URL has `{secret}`.
+             * @default none
+             * @enum {string}
+             */
+            kind: "none" | "header" | "query" | "url" | "oauth2";
+            /**
+             * Name
+             * @description Of the header or the query parameter.
+             * @default
+             */
+            name: string;
+            /** Token Url */
+            token_url: string | null;
+            /**
+             * Client Id
+             * @default
+             */
+            client_id: string;
+            /**
+             * Scope
+             * @default
+             */
+            scope: string;
+            /**
+             * Client Auth
+             * @default client_secret_post
+             * @enum {string}
+             */
+            client_auth: "client_secret_post" | "client_secret_basic";
+        };
         /** BalancePage */
         BalancePage: {
             /** Items */
@@ -4466,6 +4931,45 @@ export interface components {
         };
         /** CampaignCreate */
         CampaignCreate: {
+            /**
+             * Type
+             * @description A `custom` one goes only to chosen subscribers.
+             * @default self_served
+             * @enum {string}
+             */
+            type?: "self_served" | "dsp" | "custom";
+            /**
+             * Creative Source Type
+             * @description Follows the config, unless it is given.
+             * @default manual
+             * @enum {string}
+             */
+            creative_source_type?: "manual" | "provider_api";
+            /** Creative Provider Config Id */
+            creative_provider_config_id?: string | null;
+            /**
+             * Creative Provider Feed
+             * @description Fills `{feed}` in the provider's URL.
+             * @default
+             */
+            creative_provider_feed?: string;
+            /**
+             * Creative Sync Interval
+             * @description Seconds. Default: the config's.
+             */
+            creative_sync_interval?: number | null;
+            /**
+             * Dsp Config Ids
+             * @description The DSPs that are asked.
+             * @default []
+             */
+            dsp_config_ids?: string[];
+            /**
+             * Dsp Floor Cpm
+             * @description Least expected revenue of 1,000 impressions.
+             * @default 0
+             */
+            dsp_floor_cpm?: number | string;
             /** Name */
             name: string;
             /**
@@ -4563,6 +5067,33 @@ export interface components {
              * Format: date-time
              */
             updated_at: string;
+            /**
+             * Type
+             * @enum {string}
+             */
+            type: "self_served" | "dsp" | "custom";
+            /**
+             * Creative Source Type
+             * @enum {string}
+             */
+            creative_source_type: "manual" | "provider_api";
+            /** Creative Provider Config Id */
+            creative_provider_config_id: string | null;
+            /** Creative Provider Config Name */
+            creative_provider_config_name: string | null;
+            /** Creative Provider Feed */
+            creative_provider_feed: string;
+            /** Creative Sync Interval */
+            creative_sync_interval: number | null;
+            /**
+             * Creative Sync Status
+             * @description Of the latest sync.
+             */
+            creative_sync_status: ("queued" | "running" | "succeeded" | "partial" | "held" | "failed") | null;
+            /** Dsp Config Ids */
+            dsp_config_ids: string[];
+            /** Dsp Floor Cpm */
+            dsp_floor_cpm: string;
             /** Name */
             name: string;
             /** Description */
@@ -4642,6 +5173,40 @@ export interface components {
         };
         /** CampaignUpdate */
         CampaignUpdate: {
+            /**
+             * Type
+             * @description A `custom` one goes only to chosen subscribers.
+             * @enum {string}
+             */
+            type?: "self_served" | "dsp" | "custom";
+            /**
+             * Creative Source Type
+             * @description Follows the config, unless it is given.
+             * @enum {string}
+             */
+            creative_source_type?: "manual" | "provider_api";
+            /** Creative Provider Config Id */
+            creative_provider_config_id?: string | null;
+            /**
+             * Creative Provider Feed
+             * @description Fills `{feed}` in the provider's URL.
+             */
+            creative_provider_feed?: string;
+            /**
+             * Creative Sync Interval
+             * @description Seconds. Default: the config's.
+             */
+            creative_sync_interval?: number | null;
+            /**
+             * Dsp Config Ids
+             * @description The DSPs that are asked.
+             */
+            dsp_config_ids?: string[];
+            /**
+             * Dsp Floor Cpm
+             * @description Least expected revenue of 1,000 impressions.
+             */
+            dsp_floor_cpm?: number | string;
             /** Name */
             name?: string;
             /** Description */
@@ -4719,6 +5284,33 @@ export interface components {
              * Format: date-time
              */
             updated_at: string;
+            /**
+             * Type
+             * @enum {string}
+             */
+            type: "self_served" | "dsp" | "custom";
+            /**
+             * Creative Source Type
+             * @enum {string}
+             */
+            creative_source_type: "manual" | "provider_api";
+            /** Creative Provider Config Id */
+            creative_provider_config_id: string | null;
+            /** Creative Provider Config Name */
+            creative_provider_config_name: string | null;
+            /** Creative Provider Feed */
+            creative_provider_feed: string;
+            /** Creative Sync Interval */
+            creative_sync_interval: number | null;
+            /**
+             * Creative Sync Status
+             * @description Of the latest sync.
+             */
+            creative_sync_status: ("queued" | "running" | "succeeded" | "partial" | "held" | "failed") | null;
+            /** Dsp Config Ids */
+            dsp_config_ids: string[];
+            /** Dsp Floor Cpm */
+            dsp_floor_cpm: string;
             /** Name */
             name: string;
             /** Description */
@@ -4834,6 +5426,53 @@ export interface components {
                 [key: string]: number;
             };
         };
+        /** Changes */
+        Changes: {
+            /**
+             * Pages
+             * @default 0
+             */
+            pages: number;
+            /**
+             * Listed
+             * @description Items in the answer.
+             * @default 0
+             */
+            listed: number;
+            /**
+             * Added
+             * @default 0
+             */
+            added: number;
+            /**
+             * Updated
+             * @default 0
+             */
+            updated: number;
+            /**
+             * Invalid
+             * @description Items that fail validation or the compliance rules.
+             * @default 0
+             */
+            invalid: number;
+            /**
+             * Missing
+             * @description No longer listed, but still within the grace period.
+             * @default 0
+             */
+            missing: number;
+            /**
+             * Retired
+             * @default 0
+             */
+            retired: number;
+            /**
+             * Problems
+             * @description Of the first 20 invalid items.
+             * @default []
+             */
+            problems: components["schemas"]["ItemProblem"][];
+        };
         /** ClickDomainCreate */
         ClickDomainCreate: {
             /**
@@ -4936,6 +5575,249 @@ export interface components {
              * @description Null unless `PUSHBOOSTER_EXPOSE_OTP` is on and the caller is local.
              */
             code: string | null;
+        };
+        /**
+         * CohortDay
+         * @description Up to the end of that day, for the subscription dates that have finished it.
+         */
+        CohortDay: {
+            /**
+             * Subscribers
+             * @description First subscriptions. Imported subscribers are in no cohort.
+             */
+            subscribers: number;
+            /**
+             * Cost
+             * @description The traffic cost of the subscription dates.
+             */
+            cost: string;
+            /** Spread Cost */
+            spread_cost: string;
+            /** Unallocated Cost */
+            unallocated_cost: string;
+            /**
+             * Revenue
+             * @description Cumulative, from the subscription on.
+             */
+            revenue: string;
+            /** Publisher Earnings */
+            publisher_earnings: string;
+            /**
+             * Profit
+             * @description `revenue` less `cost` and `publisher_earnings`.
+             */
+            profit: string;
+            /**
+             * Roi
+             * @description `profit` per `cost`, as a fraction.
+             */
+            roi: number | null;
+            /** Cost Per Subscriber */
+            cost_per_subscriber: string | null;
+            /**
+             * Ltv
+             * @description `revenue` per subscriber.
+             */
+            ltv: string | null;
+            /**
+             * Worth
+             * @description `ltv` less publisher earnings: the bid that breaks even.
+             */
+            worth: string | null;
+            /**
+             * Unsubscribe Rate
+             * @description Those who left and have not returned, as a fraction.
+             */
+            unsubscribe_rate: number | null;
+            /** Day */
+            day: number;
+            /**
+             * Running
+             * @description No date has finished the day. These are the figures so far.
+             */
+            running: boolean;
+        };
+        /** CohortRow */
+        CohortRow: {
+            /** Day */
+            day?: string | null;
+            /** Week */
+            week?: string | null;
+            /** Month */
+            month?: string | null;
+            /** Source Id */
+            source_id?: string | null;
+            /** Source Name */
+            source_name?: string | null;
+            /** Publisher Id */
+            publisher_id?: string | null;
+            /** Publisher Name */
+            publisher_name?: string | null;
+            /** Channel */
+            channel?: string | null;
+            /** Subid */
+            subid?: string | null;
+            /** Country */
+            country?: string | null;
+            /** Device */
+            device?: string | null;
+            /** Platform */
+            platform?: string | null;
+            /** Browser */
+            browser?: string | null;
+            /** Provider */
+            provider?: string | null;
+            /** Token1 */
+            token1?: string | null;
+            /** Token2 */
+            token2?: string | null;
+            /** Token3 */
+            token3?: string | null;
+            /** Token4 */
+            token4?: string | null;
+            /** Token5 */
+            token5?: string | null;
+            /**
+             * Subscribers
+             * @description First subscriptions. Imported subscribers are in no cohort.
+             */
+            subscribers: number;
+            /**
+             * Cost
+             * @description The traffic cost of the subscription dates.
+             */
+            cost: string;
+            /** Spread Cost */
+            spread_cost: string;
+            /** Unallocated Cost */
+            unallocated_cost: string;
+            /**
+             * Revenue
+             * @description Cumulative, from the subscription on.
+             */
+            revenue: string;
+            /** Publisher Earnings */
+            publisher_earnings: string;
+            /**
+             * Profit
+             * @description `revenue` less `cost` and `publisher_earnings`.
+             */
+            profit: string;
+            /**
+             * Roi
+             * @description `profit` per `cost`, as a fraction.
+             */
+            roi: number | null;
+            /** Cost Per Subscriber */
+            cost_per_subscriber: string | null;
+            /**
+             * Ltv
+             * @description `revenue` per subscriber.
+             */
+            ltv: string | null;
+            /**
+             * Worth
+             * @description `ltv` less publisher earnings: the bid that breaks even.
+             */
+            worth: string | null;
+            /**
+             * Unsubscribe Rate
+             * @description Those who left and have not returned, as a fraction.
+             */
+            unsubscribe_rate: number | null;
+            /**
+             * Payback Day
+             * @description The first day without a loss. Null without a cost.
+             */
+            payback_day: number | null;
+            /**
+             * Days
+             * @description For each of `days`. Null if it has not been reached.
+             */
+            days: (components["schemas"]["CohortDay"] | null)[];
+        };
+        /**
+         * CohortTotals
+         * @description Up to now.
+         */
+        CohortTotals: {
+            /**
+             * Subscribers
+             * @description First subscriptions. Imported subscribers are in no cohort.
+             */
+            subscribers: number;
+            /**
+             * Cost
+             * @description The traffic cost of the subscription dates.
+             */
+            cost: string;
+            /** Spread Cost */
+            spread_cost: string;
+            /** Unallocated Cost */
+            unallocated_cost: string;
+            /**
+             * Revenue
+             * @description Cumulative, from the subscription on.
+             */
+            revenue: string;
+            /** Publisher Earnings */
+            publisher_earnings: string;
+            /**
+             * Profit
+             * @description `revenue` less `cost` and `publisher_earnings`.
+             */
+            profit: string;
+            /**
+             * Roi
+             * @description `profit` per `cost`, as a fraction.
+             */
+            roi: number | null;
+            /** Cost Per Subscriber */
+            cost_per_subscriber: string | null;
+            /**
+             * Ltv
+             * @description `revenue` per subscriber.
+             */
+            ltv: string | null;
+            /**
+             * Worth
+             * @description `ltv` less publisher earnings: the bid that breaks even.
+             */
+            worth: string | null;
+            /**
+             * Unsubscribe Rate
+             * @description Those who left and have not returned, as a fraction.
+             */
+            unsubscribe_rate: number | null;
+            /**
+             * Payback Day
+             * @description The first day without a loss. Null without a cost.
+             */
+            payback_day: number | null;
+            /**
+             * Days
+             * @description For each of `days`. Null if it has not been reached.
+             */
+            days: (components["schemas"]["CohortDay"] | null)[];
+        };
+        /** Cohorts */
+        Cohorts: {
+            /** Rows */
+            rows: components["schemas"]["CohortRow"][];
+            /** @description Of every row, not only this page's. */
+            totals: components["schemas"]["CohortTotals"];
+            /**
+             * Curve
+             * @description Of all rows together, for every day that they have reached.
+             */
+            curve: components["schemas"]["CohortDay"][];
+            /**
+             * Total
+             * @description The number of rows on all pages.
+             */
+            total: number;
+            /** Timezone */
+            timezone: string;
         };
         /** ConversionView */
         ConversionView: {
@@ -5963,6 +6845,11 @@ export interface components {
              */
             history?: components["schemas"]["PastEvent"][];
         };
+        /** CustomSend */
+        CustomSend: {
+            /** Subscriber Ids */
+            subscriber_ids: string[];
+        };
         /**
          * DayChange
          * @description One source's day in one traffic account. Values are in the reporting currency.
@@ -6035,6 +6922,321 @@ export interface components {
              * @description Of the latest 1000 records, newest first.
              */
             groups: components["schemas"]["DeadLetterGroup"][];
+        };
+        /** DspConfigCreate */
+        DspConfigCreate: {
+            /** Name */
+            name: string;
+            /**
+             * Status
+             * @default active
+             * @enum {string}
+             */
+            status?: "active" | "paused" | "archived";
+            /**
+             * Protocol
+             * @description OpenRTB 2.5 with Native 1.2, or XML or JSON listings.
+             * @default openrtb
+             * @enum {string}
+             */
+            protocol?: "openrtb" | "feed";
+            endpoint_config: components["schemas"]["DspEndpoint-Input"];
+            /**
+             * Secret
+             * @description No answer holds it. Empty keeps the stored one.
+             */
+            secret?: string | null;
+            response_mapping?: components["schemas"]["ListingMapping-Input"];
+            /**
+             * Pricing
+             * @description What its prices are for. Default: `cpm` for OpenRTB, `cpc` for a feed.
+             * @enum {string}
+             */
+            pricing?: "cpc" | "cpm";
+            /**
+             * Currency
+             * @default USD
+             */
+            currency?: string;
+            /**
+             * Floor
+             * @description The least price, in its own currency and pricing.
+             * @default 0
+             */
+            floor?: number | string;
+            /**
+             * Ceiling
+             * @description A higher price is taken for a mistake.
+             * @default 100
+             */
+            ceiling?: number | string;
+            /**
+             * Assumed Ctr
+             * @description Values its CPC bids until its own click rate is known.
+             * @default 0.005
+             */
+            assumed_ctr?: number;
+            /**
+             * Countries
+             * @description It is asked only for these. Empty is all.
+             * @default []
+             */
+            countries?: string[];
+            /**
+             * Max Requests Per Second
+             * @description From each process. 0 is unlimited.
+             * @default 0
+             */
+            max_requests_per_second?: number;
+        };
+        /** DspConfigPage */
+        DspConfigPage: {
+            /** Items */
+            items: components["schemas"]["DspConfigView"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+        };
+        /** DspConfigStatusChange */
+        DspConfigStatusChange: {
+            /** Ids */
+            ids: string[];
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "active" | "paused" | "archived";
+        };
+        /** DspConfigUpdate */
+        DspConfigUpdate: {
+            /** Name */
+            name?: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status?: "active" | "paused" | "archived";
+            /**
+             * Protocol
+             * @description OpenRTB 2.5 with Native 1.2, or XML or JSON listings.
+             * @enum {string}
+             */
+            protocol?: "openrtb" | "feed";
+            endpoint_config?: components["schemas"]["DspEndpoint-Input"];
+            /**
+             * Secret
+             * @description No answer holds it. Empty keeps the stored one.
+             */
+            secret?: string | null;
+            response_mapping?: components["schemas"]["ListingMapping-Input"];
+            /**
+             * Pricing
+             * @description What its prices are for. Default: `cpm` for OpenRTB, `cpc` for a feed.
+             * @enum {string}
+             */
+            pricing?: "cpc" | "cpm";
+            /** Currency */
+            currency?: string;
+            /**
+             * Floor
+             * @description The least price, in its own currency and pricing.
+             */
+            floor?: number | string;
+            /**
+             * Ceiling
+             * @description A higher price is taken for a mistake.
+             */
+            ceiling?: number | string;
+            /**
+             * Assumed Ctr
+             * @description Values its CPC bids until its own click rate is known.
+             */
+            assumed_ctr?: number;
+            /**
+             * Countries
+             * @description It is asked only for these. Empty is all.
+             */
+            countries?: string[];
+            /**
+             * Max Requests Per Second
+             * @description From each process. 0 is unlimited.
+             */
+            max_requests_per_second?: number;
+        };
+        /** DspConfigView */
+        DspConfigView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /** Name */
+            name: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "active" | "paused" | "archived";
+            /**
+             * Protocol
+             * @enum {string}
+             */
+            protocol: "openrtb" | "feed";
+            /** Host */
+            host: string;
+            endpoint_config: components["schemas"]["DspEndpoint-Output"];
+            /** Secret Set At */
+            secret_set_at: string | null;
+            response_mapping: components["schemas"]["ListingMapping-Output"];
+            /**
+             * Pricing
+             * @enum {string}
+             */
+            pricing: "cpc" | "cpm";
+            /** Currency */
+            currency: string;
+            /** Floor */
+            floor: string;
+            /** Ceiling */
+            ceiling: string;
+            /** Assumed Ctr */
+            assumed_ctr: number;
+            /** Countries */
+            countries: string[];
+            /** Max Requests Per Second */
+            max_requests_per_second: number;
+            /** Campaign Count */
+            campaign_count: number;
+        };
+        /** DspEndpoint */
+        "DspEndpoint-Input": {
+            /** Url */
+            url: string;
+            auth?: components["schemas"]["Auth-Input"];
+            /**
+             * Timeout Ms
+             * @default 300
+             */
+            timeout_ms?: number;
+        };
+        /** DspEndpoint */
+        "DspEndpoint-Output": {
+            /** Url */
+            url: string;
+            auth: components["schemas"]["Auth-Output"];
+            /**
+             * Timeout Ms
+             * @default 300
+             */
+            timeout_ms: number;
+        };
+        /** DspFigures */
+        DspFigures: {
+            /**
+             * Dsp Id
+             * Format: uuid
+             */
+            dsp_id: string;
+            /** Requests */
+            requests: number;
+            /**
+             * Bids
+             * @description Requests that were answered with a bid, sound or not.
+             */
+            bids: number;
+            /** Wins */
+            wins: number;
+            /**
+             * Failures
+             * @description Timeouts and errors.
+             */
+            failures: number;
+            /**
+             * Bid Rate
+             * @description Bids per request.
+             */
+            bid_rate: number | null;
+            /**
+             * Win Rate
+             * @description Wins per bid.
+             */
+            win_rate: number | null;
+            /**
+             * Median Ms
+             * @description Of answers in time, rounded up to 10 ms.
+             */
+            median_ms: number | null;
+            /** P95 Ms */
+            p95_ms: number | null;
+            /** Impressions */
+            impressions: number;
+            /** Clicks */
+            clicks: number;
+            /** Revenue */
+            revenue: string;
+            /**
+             * Ecpm
+             * @description Revenue per 1,000 impressions.
+             */
+            ecpm: string | null;
+            /**
+             * Is Resting
+             * @description It was left alone within the last minute or two.
+             */
+            is_resting: boolean;
+            /** Outcomes */
+            outcomes: components["schemas"]["OutcomeCount"][];
+        };
+        /** DspTrial */
+        DspTrial: {
+            /** Problem */
+            problem: string;
+            /** Milliseconds */
+            milliseconds: number;
+            /** Request */
+            request: string;
+            /** Answer */
+            answer: string;
+            /** Bids */
+            bids: components["schemas"]["TrialBid"][];
+        };
+        /** DspTrialRequest */
+        DspTrialRequest: {
+            /**
+             * Ip
+             * Format: ipvanyaddress
+             * @description Most DSPs bid only on a real one.
+             * @default 203.0.113.7
+             */
+            ip?: string;
+            /**
+             * Country
+             * @default US
+             */
+            country?: string;
+            /**
+             * Language
+             * @default en
+             */
+            language?: string;
+            /**
+             * User Agent
+             * @default Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Mobile Safari/537.36
+             */
+            user_agent?: string;
         };
         /** EnteredCost */
         EnteredCost: {
@@ -6495,6 +7697,13 @@ export interface components {
              */
             key: string;
         };
+        /** ItemProblem */
+        ItemProblem: {
+            /** External Id */
+            external_id: string;
+            /** Problem */
+            problem: string;
+        };
         /** LaunchDetail */
         LaunchDetail: {
             /**
@@ -6706,17 +7915,6 @@ export interface components {
             /** Finished At */
             finished_at: string | null;
         };
-        /** LedgerEntryPage */
-        LedgerEntryPage: {
-            /** Items */
-            items: components["schemas"]["LedgerEntryView"][];
-            /** Total */
-            total: number;
-            /** Limit */
-            limit: number;
-            /** Offset */
-            offset: number;
-        };
         /** LedgerEntryView */
         LedgerEntryView: {
             /**
@@ -6768,6 +7966,24 @@ export interface components {
             /** Note */
             note: string;
         };
+        /** LedgerPage */
+        LedgerPage: {
+            /** Items */
+            items: components["schemas"]["LedgerEntryView"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+            /**
+             * Totals
+             * @description By currency, of every match.
+             */
+            totals: {
+                [key: string]: string;
+            };
+        };
         /**
          * Lift
          * @description In clicks per push, as fractions: 0.2 is a fifth more. The bounds are of a 95% interval.
@@ -6790,6 +8006,110 @@ export interface components {
         LinkProof: {
             /** Token */
             token: string;
+        };
+        /**
+         * ListingMapping
+         * @description JMESPath, for a feed. In XML, attributes and child elements are read alike.
+         */
+        "ListingMapping-Input": {
+            /**
+             * Items
+             * @description Default: the `listing` or `record` elements, or the list at the top.
+             * @default
+             */
+            items?: string;
+            /**
+             * Price
+             * @default bid || cpc || price
+             */
+            price?: string;
+            /**
+             * Title
+             * @default title
+             */
+            title?: string;
+            /**
+             * Body
+             * @default descr || description
+             */
+            body?: string;
+            /**
+             * Url
+             * @default url || link
+             */
+            url?: string;
+            /**
+             * Icon
+             * @default icon
+             */
+            icon?: string;
+            /**
+             * Image
+             * @default image
+             */
+            image?: string;
+            /**
+             * Win Url
+             * @default nurl
+             */
+            win_url?: string;
+            /**
+             * Impression Url
+             * @default pixel
+             */
+            impression_url?: string;
+        };
+        /**
+         * ListingMapping
+         * @description JMESPath, for a feed. In XML, attributes and child elements are read alike.
+         */
+        "ListingMapping-Output": {
+            /**
+             * Items
+             * @description Default: the `listing` or `record` elements, or the list at the top.
+             * @default
+             */
+            items: string;
+            /**
+             * Price
+             * @default bid || cpc || price
+             */
+            price: string;
+            /**
+             * Title
+             * @default title
+             */
+            title: string;
+            /**
+             * Body
+             * @default descr || description
+             */
+            body: string;
+            /**
+             * Url
+             * @default url || link
+             */
+            url: string;
+            /**
+             * Icon
+             * @default icon
+             */
+            icon: string;
+            /**
+             * Image
+             * @default image
+             */
+            image: string;
+            /**
+             * Win Url
+             * @default nurl
+             */
+            win_url: string;
+            /**
+             * Impression Url
+             * @default pixel
+             */
+            impression_url: string;
         };
         /** MaintenanceTask */
         MaintenanceTask: {
@@ -7118,6 +8438,18 @@ export interface components {
              */
             custom_events: number;
         };
+        /** MissingCost */
+        MissingCost: {
+            /**
+             * Source Id
+             * Format: uuid
+             */
+            source_id: string;
+            /** Source Name */
+            source_name: string | null;
+            /** Days */
+            days: string[];
+        };
         /** NextRun */
         NextRun: {
             /**
@@ -7135,6 +8467,24 @@ export interface components {
              * @description The audience in those zones today.
              */
             subscribers: number | null;
+        };
+        /** OutcomeCount */
+        OutcomeCount: {
+            /**
+             * Outcome
+             * @enum {string}
+             */
+            outcome: "won" | "lost" | "below_floor" | "blocked" | "invalid" | "no_bid" | "timeout" | "error" | "resting" | "rate_limited";
+            /** Count */
+            count: number;
+            /**
+             * Last At
+             * Format: date-time
+             * @description To the minute.
+             */
+            last_at: string;
+            /** Last Problem */
+            last_problem: string;
         };
         /** OutgoingPostbackPage */
         OutgoingPostbackPage: {
@@ -8474,6 +9824,32 @@ export interface components {
              */
             mapping?: components["schemas"]["MappingInput"];
         };
+        /** PreviewedItem */
+        PreviewedItem: {
+            /** External Id */
+            external_id: string;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "active" | "inactive" | "invalid" | "blocked";
+            /** Problem */
+            problem: string;
+            /** Title */
+            title: string;
+            /** Body */
+            body: string;
+            /** Icon Url */
+            icon_url: string | null;
+            /** Image Url */
+            image_url: string | null;
+            /** Target Url */
+            target_url: string;
+            /** Provider Status */
+            provider_status: string;
+            /** Raw */
+            raw: unknown;
+        };
         /** Problem */
         Problem: {
             /** Code */
@@ -8482,6 +9858,424 @@ export interface components {
             message: string;
             /** Fields */
             fields: components["schemas"]["FieldProblem"][];
+        };
+        /** ProviderConfigCreate */
+        ProviderConfigCreate: {
+            /**
+             * Provider Type
+             * @description `rss` also reads Atom.
+             * @default json
+             * @enum {string}
+             */
+            provider_type?: "json" | "rss" | "taboola";
+            endpoint_config: components["schemas"]["ProviderEndpoint-Input"];
+            /**
+             * Secret
+             * @description The key or client secret. No answer holds it. Empty keeps the stored one.
+             */
+            secret?: string | null;
+            request_mapping?: components["schemas"]["RequestMapping-Input"];
+            response_mapping?: components["schemas"]["ResponseMapping-Input"];
+            /**
+             * Require Body
+             * @default false
+             */
+            require_body?: boolean;
+            /**
+             * Check Images
+             * @description Fetch each new icon and image, and refuse broken ones.
+             * @default false
+             */
+            check_images?: boolean;
+            /** Name */
+            name: string;
+            /**
+             * Status
+             * @default active
+             * @enum {string}
+             */
+            status?: "active" | "paused" | "archived";
+            /**
+             * Default Sync Interval
+             * @description Seconds between syncs.
+             * @default 3600
+             */
+            default_sync_interval?: number;
+            /**
+             * Grace Seconds
+             * @description How long an item may be missing before it is retired.
+             * @default 86400
+             */
+            grace_seconds?: number;
+        };
+        /** ProviderConfigPage */
+        ProviderConfigPage: {
+            /** Items */
+            items: components["schemas"]["ProviderConfigView"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+        };
+        /** ProviderConfigStatusChange */
+        ProviderConfigStatusChange: {
+            /** Ids */
+            ids: string[];
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "active" | "paused" | "archived";
+        };
+        /** ProviderConfigUpdate */
+        ProviderConfigUpdate: {
+            /**
+             * Provider Type
+             * @description `rss` also reads Atom.
+             * @enum {string}
+             */
+            provider_type?: "json" | "rss" | "taboola";
+            endpoint_config?: components["schemas"]["ProviderEndpoint-Input"];
+            /**
+             * Secret
+             * @description The key or client secret. No answer holds it. Empty keeps the stored one.
+             */
+            secret?: string | null;
+            request_mapping?: components["schemas"]["RequestMapping-Input"];
+            response_mapping?: components["schemas"]["ResponseMapping-Input"];
+            /** Require Body */
+            require_body?: boolean;
+            /**
+             * Check Images
+             * @description Fetch each new icon and image, and refuse broken ones.
+             */
+            check_images?: boolean;
+            /** Name */
+            name?: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status?: "active" | "paused" | "archived";
+            /**
+             * Default Sync Interval
+             * @description Seconds between syncs.
+             */
+            default_sync_interval?: number;
+            /**
+             * Grace Seconds
+             * @description How long an item may be missing before it is retired.
+             */
+            grace_seconds?: number;
+        };
+        /** ProviderConfigView */
+        ProviderConfigView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /** Name */
+            name: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "active" | "paused" | "archived";
+            /**
+             * Provider Type
+             * @enum {string}
+             */
+            provider_type: "json" | "rss" | "taboola";
+            /** Host */
+            host: string;
+            endpoint_config: components["schemas"]["ProviderEndpoint-Output"];
+            /** Secret Set At */
+            secret_set_at: string | null;
+            request_mapping: components["schemas"]["RequestMapping-Output"];
+            response_mapping: components["schemas"]["ResponseMapping-Output"];
+            /** Require Body */
+            require_body: boolean;
+            /** Check Images */
+            check_images: boolean;
+            /** Default Sync Interval */
+            default_sync_interval: number;
+            /** Grace Seconds */
+            grace_seconds: number;
+            /** Last Sync At */
+            last_sync_at: string | null;
+            /** Last Success At */
+            last_success_at: string | null;
+            /**
+             * Last Error
+             * @description Of a campaign whose latest sync did not succeed, or empty.
+             */
+            last_error: string;
+            /** Campaign Count */
+            campaign_count: number;
+            /**
+             * Creative Count
+             * @description Those that the provider still lists.
+             */
+            creative_count: number;
+        };
+        /** ProviderEndpoint */
+        "ProviderEndpoint-Input": {
+            /** Url */
+            url: string;
+            auth?: components["schemas"]["Auth-Input"];
+            /**
+             * Requests Per Minute
+             * @description For all of its campaigns together.
+             * @default 120
+             */
+            requests_per_minute?: number;
+            /**
+             * Timeout Seconds
+             * @description For each request.
+             * @default 20
+             */
+            timeout_seconds?: number;
+        };
+        /** ProviderEndpoint */
+        "ProviderEndpoint-Output": {
+            /** Url */
+            url: string;
+            auth: components["schemas"]["Auth-Output"];
+            /**
+             * Requests Per Minute
+             * @description For all of its campaigns together.
+             * @default 120
+             */
+            requests_per_minute: number;
+            /**
+             * Timeout Seconds
+             * @description For each request.
+             * @default 20
+             */
+            timeout_seconds: number;
+        };
+        /** ProviderPaging */
+        "ProviderPaging-Input": {
+            /**
+             * Kind
+             * @default none
+             * @enum {string}
+             */
+            kind?: "none" | "page" | "offset" | "cursor" | "next_url" | "link_header";
+            /**
+             * Parameter
+             * @description Carries the page, offset or cursor. Default: the kind.
+             * @default
+             */
+            parameter?: string;
+            /**
+             * First Page
+             * @default 1
+             */
+            first_page?: number;
+            /**
+             * Size Parameter
+             * @default
+             */
+            size_parameter?: string;
+            /**
+             * Size
+             * @description Sent as `size_parameter`, if that is named.
+             * @default 100
+             */
+            size?: number;
+            /**
+             * Next
+             * @description Where the answer has the next cursor or URL.
+             * @default
+             */
+            next?: string;
+            /**
+             * Total
+             * @description Where it has the number of all items. With fewer it is partial.
+             * @default
+             */
+            total?: string;
+        };
+        /** ProviderPaging */
+        "ProviderPaging-Output": {
+            /**
+             * Kind
+             * @default none
+             * @enum {string}
+             */
+            kind: "none" | "page" | "offset" | "cursor" | "next_url" | "link_header";
+            /**
+             * Parameter
+             * @description Carries the page, offset or cursor. Default: the kind.
+             * @default
+             */
+            parameter: string;
+            /**
+             * First Page
+             * @default 1
+             */
+            first_page: number;
+            /**
+             * Size Parameter
+             * @default
+             */
+            size_parameter: string;
+            /**
+             * Size
+             * @description Sent as `size_parameter`, if that is named.
+             * @default 100
+             */
+            size: number;
+            /**
+             * Next
+             * @description Where the answer has the next cursor or URL.
+             * @default
+             */
+            next: string;
+            /**
+             * Total
+             * @description Where it has the number of all items. With fewer it is partial.
+             * @default
+             */
+            total: string;
+        };
+        /** ProviderPreview */
+        ProviderPreview: {
+            /** Error */
+            error: string;
+            /**
+             * Listed
+             * @description Items on the first page.
+             */
+            listed: number;
+            /**
+             * Items
+             * @description The first 20.
+             */
+            items: components["schemas"]["PreviewedItem"][];
+            /**
+             * Answer
+             * @description The beginning of the answer, if it is JSON.
+             */
+            answer: string;
+        };
+        /** ProviderSyncPage */
+        ProviderSyncPage: {
+            /** Items */
+            items: components["schemas"]["ProviderSyncView"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+        };
+        /** ProviderSyncView */
+        ProviderSyncView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /**
+             * Campaign Id
+             * Format: uuid
+             */
+            campaign_id: string;
+            /** Campaign Name */
+            campaign_name: string;
+            /**
+             * Config Id
+             * Format: uuid
+             */
+            config_id: string;
+            /** Config Name */
+            config_name: string;
+            /**
+             * Trigger
+             * @enum {string}
+             */
+            trigger: "schedule" | "manual";
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "queued" | "running" | "succeeded" | "partial" | "held" | "failed";
+            /** Error */
+            error: string;
+            /**
+             * Starts At
+             * Format: date-time
+             * @description Later than `created_at` when the minimum interval holds it back.
+             */
+            starts_at: string;
+            /** Finished At */
+            finished_at: string | null;
+            changes: components["schemas"]["Changes"];
+        };
+        /** ProviderTrial */
+        ProviderTrial: {
+            /**
+             * Provider Type
+             * @description `rss` also reads Atom.
+             * @default json
+             * @enum {string}
+             */
+            provider_type?: "json" | "rss" | "taboola";
+            endpoint_config: components["schemas"]["ProviderEndpoint-Input"];
+            /**
+             * Secret
+             * @description The key or client secret. No answer holds it. Empty keeps the stored one.
+             */
+            secret?: string | null;
+            request_mapping?: components["schemas"]["RequestMapping-Input"];
+            response_mapping?: components["schemas"]["ResponseMapping-Input"];
+            /**
+             * Require Body
+             * @default false
+             */
+            require_body?: boolean;
+            /**
+             * Check Images
+             * @description Fetch each new icon and image, and refuse broken ones.
+             * @default false
+             */
+            check_images?: boolean;
+            /**
+             * Config Id
+             * @description A saved config, whose secret is used if none is given.
+             */
+            config_id?: string | null;
+            /**
+             * Feed
+             * @description Fills `{feed}` in the URL.
+             * @default
+             */
+            feed?: string;
         };
         /** PublisherCreate */
         PublisherCreate: {
@@ -9473,6 +11267,66 @@ export interface components {
             /** Currency */
             currency: string;
         };
+        /** RequestMapping */
+        "RequestMapping-Input": {
+            /**
+             * Method
+             * @default GET
+             * @enum {string}
+             */
+            method?: "GET" | "POST";
+            /**
+             * Headers
+             * @default {}
+             */
+            headers?: {
+                [key: string]: string;
+            };
+            /**
+             * Body
+             * @description JSON for a POST. Paging is added to it.
+             * @default {}
+             */
+            body?: {
+                [key: string]: unknown;
+            };
+            paging?: components["schemas"]["ProviderPaging-Input"];
+            /**
+             * Limit
+             * @description Take only this many items.
+             */
+            limit?: number | null;
+        };
+        /** RequestMapping */
+        "RequestMapping-Output": {
+            /**
+             * Method
+             * @default GET
+             * @enum {string}
+             */
+            method: "GET" | "POST";
+            /**
+             * Headers
+             * @default {}
+             */
+            headers: {
+                [key: string]: string;
+            };
+            /**
+             * Body
+             * @description JSON for a POST. Paging is added to it.
+             * @default {}
+             */
+            body: {
+                [key: string]: unknown;
+            };
+            paging: components["schemas"]["ProviderPaging-Output"];
+            /**
+             * Limit
+             * @description Take only this many items.
+             */
+            limit: number | null;
+        };
         /** RequestView */
         RequestView: {
             /** Method */
@@ -9509,6 +11363,198 @@ export interface components {
         Resent: {
             /** Count */
             count: number;
+        };
+        /**
+         * ResponseMapping
+         * @description The paths are JMESPath, and are for the `json` type. An empty one leaves its field alone.
+         */
+        "ResponseMapping-Input": {
+            /**
+             * Items
+             * @description Empty if the answer itself is the list.
+             * @default
+             */
+            items?: string;
+            /**
+             * External Id
+             * @default id
+             */
+            external_id?: string;
+            /**
+             * Title
+             * @default title
+             */
+            title?: string;
+            /**
+             * Body
+             * @default body || description
+             */
+            body?: string;
+            /**
+             * Target Url
+             * @default url
+             */
+            target_url?: string;
+            /**
+             * Icon Url
+             * @default icon
+             */
+            icon_url?: string;
+            /**
+             * Image Url
+             * @default image
+             */
+            image_url?: string;
+            /**
+             * Status
+             * @default
+             */
+            status?: string;
+            /**
+             * Active Values
+             * @description In any case.
+             * @default [
+             *       "active",
+             *       "true",
+             *       "1"
+             *     ]
+             */
+            active_values?: string[];
+            /**
+             * Daily Cap
+             * @default
+             */
+            daily_cap?: string;
+            /**
+             * Total Cap
+             * @default
+             */
+            total_cap?: string;
+            /**
+             * Valid From
+             * @default
+             */
+            valid_from?: string;
+            /**
+             * Valid To
+             * @default
+             */
+            valid_to?: string;
+            /**
+             * Updated At
+             * @default
+             */
+            updated_at?: string;
+            /**
+             * Url Replacements
+             * @description For the provider's placeholders, such as `{"[clickid]": "{click_id}"}`.
+             * @default {}
+             */
+            url_replacements?: {
+                [key: string]: string;
+            };
+            /**
+             * Url Suffix
+             * @description Parameters for each link, such as `sub1={click_id}`.
+             * @default
+             */
+            url_suffix?: string;
+        };
+        /**
+         * ResponseMapping
+         * @description The paths are JMESPath, and are for the `json` type. An empty one leaves its field alone.
+         */
+        "ResponseMapping-Output": {
+            /**
+             * Items
+             * @description Empty if the answer itself is the list.
+             * @default
+             */
+            items: string;
+            /**
+             * External Id
+             * @default id
+             */
+            external_id: string;
+            /**
+             * Title
+             * @default title
+             */
+            title: string;
+            /**
+             * Body
+             * @default body || description
+             */
+            body: string;
+            /**
+             * Target Url
+             * @default url
+             */
+            target_url: string;
+            /**
+             * Icon Url
+             * @default icon
+             */
+            icon_url: string;
+            /**
+             * Image Url
+             * @default image
+             */
+            image_url: string;
+            /**
+             * Status
+             * @default
+             */
+            status: string;
+            /**
+             * Active Values
+             * @description In any case.
+             * @default [
+             *       "active",
+             *       "true",
+             *       "1"
+             *     ]
+             */
+            active_values: string[];
+            /**
+             * Daily Cap
+             * @default
+             */
+            daily_cap: string;
+            /**
+             * Total Cap
+             * @default
+             */
+            total_cap: string;
+            /**
+             * Valid From
+             * @default
+             */
+            valid_from: string;
+            /**
+             * Valid To
+             * @default
+             */
+            valid_to: string;
+            /**
+             * Updated At
+             * @default
+             */
+            updated_at: string;
+            /**
+             * Url Replacements
+             * @description For the provider's placeholders, such as `{"[clickid]": "{click_id}"}`.
+             * @default {}
+             */
+            url_replacements: {
+                [key: string]: string;
+            };
+            /**
+             * Url Suffix
+             * @description Parameters for each link, such as `sub1={click_id}`.
+             * @default
+             */
+            url_suffix: string;
         };
         /** RotationSettings */
         RotationSettings: {
@@ -10195,6 +12241,12 @@ export interface components {
              */
             subscriber_gap_minutes: number;
             /**
+             * Min Sync Interval
+             * @description Least seconds between two provider syncs of a campaign.
+             * @default 60
+             */
+            min_sync_interval: number;
+            /**
              * Provider Rate Limits
              * @description Pushes a second to each host of a push service, from all senders. 0 is unlimited.
              * @default {}
@@ -10555,6 +12607,354 @@ export interface components {
             post_error_redirect_url: string | null;
             sdk_config: components["schemas"]["SdkSettings-Output"];
             service_worker_config: components["schemas"]["WorkerSettings-Output"];
+        };
+        /** Standing */
+        Standing: {
+            /**
+             * Enqueued
+             * @description Recipients that a sender has dealt with: `sent` and `skipped`.
+             */
+            enqueued: number;
+            /**
+             * Sent
+             * @description Recipients tried, each counted once however often it is retried.
+             */
+            sent: number;
+            /**
+             * Skipped
+             * @description Recipients not tried, because they had left or a cap held.
+             */
+            skipped: number;
+            /**
+             * Success
+             * @description Accepted by the push service.
+             */
+            success: number;
+            /**
+             * Fail
+             * @description Refused, or out of retries.
+             */
+            fail: number;
+            /**
+             * Invalid Endpoints
+             * @description The push service no longer knows the subscription.
+             */
+            invalid_endpoints: number;
+            /**
+             * Unknown
+             * @description No answer came. The push may have arrived, so it is not repeated.
+             */
+            unknown: number;
+            /**
+             * Retries
+             * @description Attempts that were put off until later.
+             */
+            retries: number;
+            /**
+             * Throttled
+             * @description Attempts that the push service answered with 406 or 429.
+             */
+            throttled: number;
+            /**
+             * Service Errors
+             * @description Attempts that the push service answered with a 5xx status.
+             */
+            service_errors: number;
+            /**
+             * Success Rate
+             * @description `success` per `sent`, as a fraction.
+             */
+            success_rate: number | null;
+            /**
+             * Fail Rate
+             * @description `fail` and `unknown` per `sent`, as a fraction.
+             */
+            fail_rate: number | null;
+            /**
+             * Invalid Rate
+             * @description `invalid_endpoints` per `sent`, as a fraction.
+             */
+            invalid_rate: number | null;
+            /** Impressions */
+            impressions: number;
+            /** Clicks */
+            clicks: number;
+            /**
+             * Bot Clicks
+             * @description Clicks that were flagged as no person's. Not in `clicks`.
+             */
+            bot_clicks: number;
+            /** Closes */
+            closes: number;
+            /**
+             * Fallbacks
+             * @description Pushes that showed the source's fallback notification.
+             */
+            fallbacks: number;
+            /**
+             * Ctr
+             * @description Clicks per impression, as a fraction.
+             */
+            ctr: number | null;
+            /**
+             * Postbacks
+             * @description Requests from affiliate networks, whatever came of them.
+             */
+            postbacks: number;
+            /**
+             * Conversions
+             * @description Approved ones, on the date of their first postback.
+             */
+            conversions: number;
+            /** Pending Conversions */
+            pending_conversions: number;
+            /** Rejected Conversions */
+            rejected_conversions: number;
+            /**
+             * Cvr
+             * @description Conversions per click, as a fraction.
+             */
+            cvr: number | null;
+            /**
+             * Payout
+             * @description What the affiliate networks pay for approved conversions.
+             */
+            payout: string;
+            /**
+             * Dsp Revenue
+             * @description What bidders pay.
+             */
+            dsp_revenue: string;
+            /**
+             * Revenue
+             * @description `payout` and `dsp_revenue`, in the reporting currency.
+             */
+            revenue: string;
+            /**
+             * Pending Revenue
+             * @description Of conversions that are not decided yet. Not in `revenue`.
+             */
+            pending_revenue: string;
+            /**
+             * Unresolved Revenue
+             * @description Approved, but traced to no subscriber. Not in `revenue`.
+             */
+            unresolved_revenue: string;
+            /**
+             * Cost
+             * @description What the traffic cost.
+             */
+            cost: string;
+            /**
+             * Spread Cost
+             * @description The part of `cost` that was spread to this row, not stated for it.
+             */
+            spread_cost: string;
+            /**
+             * Unallocated Cost
+             * @description The part of `cost` that had nothing to be spread over.
+             */
+            unallocated_cost: string;
+            /**
+             * Publisher Earnings
+             * @description At the rates in force when each thing happened.
+             */
+            publisher_earnings: string;
+            /**
+             * Profit
+             * @description `revenue` less `cost` and `publisher_earnings`.
+             */
+            profit: string;
+            /**
+             * Roi
+             * @description `profit` per `cost`, as a fraction.
+             */
+            roi: number | null;
+            /**
+             * Roas
+             * @description `revenue` per `cost`.
+             */
+            roas: number | null;
+            /**
+             * Epc
+             * @description `revenue` per click.
+             */
+            epc: string | null;
+            /**
+             * Rpm
+             * @description `revenue` per thousand impressions.
+             */
+            rpm: string | null;
+            /**
+             * Cost Per Subscriber
+             * @description `cost` per `subscribed`.
+             */
+            cost_per_subscriber: string | null;
+            /**
+             * Revenue Per Subscriber
+             * @description `revenue` per `subscribed`.
+             */
+            revenue_per_subscriber: string | null;
+            /**
+             * Profit Per Subscriber
+             * @description `profit` per `subscribed`.
+             */
+            profit_per_subscriber: string | null;
+            /**
+             * Profit Per Unique Subscriber
+             * @description `profit` per `unique_subscribed`.
+             */
+            profit_per_unique_subscriber: string | null;
+            /**
+             * Subscribed
+             * @description First subscriptions and returns.
+             */
+            subscribed: number;
+            /**
+             * Unique Subscribed
+             * @description First subscriptions.
+             */
+            unique_subscribed: number;
+            /**
+             * Unsubscribed
+             * @description Left by choice, or found gone.
+             */
+            unsubscribed: number;
+            /**
+             * Unsubscribe Rate
+             * @description `unsubscribed` per `subscribed`, as a fraction.
+             */
+            unsubscribe_rate: number | null;
+            /**
+             * Visits
+             * @description Visits by browsers that were not subscribed.
+             */
+            visits: number;
+            /**
+             * Unsupported
+             * @description Visits by browsers that cannot receive pushes.
+             */
+            unsupported: number;
+            /**
+             * Prompt Shown
+             * @description Visits that were asked, by the soft prompt or the browser's.
+             */
+            prompt_shown: number;
+            /** Permission Accepted */
+            permission_accepted: number;
+            /**
+             * Permission Denied
+             * @description Visits that declined, blocked or dismissed a prompt.
+             */
+            permission_denied: number;
+            /**
+             * Opt In Rate
+             * @description `subscribed` per visit, as a fraction.
+             */
+            opt_in_rate: number | null;
+            /**
+             * Custom Events
+             * @description What sites reported of their subscribers. Group by `event`.
+             */
+            custom_events: number;
+            /**
+             * Active Subscribers
+             * @description Active now, whatever the period. Present only if `metrics` names it.
+             */
+            active_subscribers?: number | null;
+            /** Day */
+            day?: string | null;
+            /** Hour */
+            hour?: string | null;
+            /**
+             * Week
+             * @description Its Monday.
+             */
+            week?: string | null;
+            /**
+             * Month
+             * @description Its first day.
+             */
+            month?: string | null;
+            /**
+             * Weekday
+             * @description Monday is 1.
+             */
+            weekday?: number | null;
+            /** Hour Of Day */
+            hour_of_day?: number | null;
+            /** Campaign Id */
+            campaign_id?: string | null;
+            /** Campaign Name */
+            campaign_name?: string | null;
+            /** Creative Id */
+            creative_id?: string | null;
+            /** Creative Name */
+            creative_name?: string | null;
+            /** Launch Id */
+            launch_id?: string | null;
+            /** Launch Name */
+            launch_name?: string | null;
+            /** Source Id */
+            source_id?: string | null;
+            /** Source Name */
+            source_name?: string | null;
+            /** Publisher Id */
+            publisher_id?: string | null;
+            /** Publisher Name */
+            publisher_name?: string | null;
+            /** Postback Config Id */
+            postback_config_id?: string | null;
+            /** Postback Config Name */
+            postback_config_name?: string | null;
+            /** Channel */
+            channel?: string | null;
+            /** Subid */
+            subid?: string | null;
+            /** Country */
+            country?: string | null;
+            /** Device */
+            device?: string | null;
+            /** Platform */
+            platform?: string | null;
+            /** Browser */
+            browser?: string | null;
+            /** Provider */
+            provider?: string | null;
+            /** Reason */
+            reason?: string | null;
+            /** Event */
+            event?: string | null;
+            /** Token1 */
+            token1?: string | null;
+            /** Token2 */
+            token2?: string | null;
+            /** Token3 */
+            token3?: string | null;
+            /** Token4 */
+            token4?: string | null;
+            /** Token5 */
+            token5?: string | null;
+            /** @description With `compare`: the same row in the period before. */
+            previous?: components["schemas"]["Metrics"] | null;
+            /**
+             * Status
+             * @description Of a source, campaign or creative.
+             */
+            status?: string | null;
+        };
+        /** Standings */
+        Standings: {
+            /**
+             * Winning
+             * @description With a profit, the largest first.
+             */
+            winning: components["schemas"]["Standing"][];
+            /**
+             * Losing
+             * @description With a loss, the largest first.
+             */
+            losing: components["schemas"]["Standing"][];
         };
         /** StatementCheck */
         StatementCheck: {
@@ -11076,6 +13476,11 @@ export interface components {
              */
             subscriber_gap_minutes?: number;
             /**
+             * Min Sync Interval
+             * @description Least seconds between two provider syncs of a campaign.
+             */
+            min_sync_interval?: number;
+            /**
              * Provider Rate Limits
              * @description Pushes a second to each host of a push service, from all senders. 0 is unlimited.
              */
@@ -11407,6 +13812,34 @@ export interface components {
              * @default []
              */
             browsers?: ("chrome" | "firefox" | "safari" | "edge" | "opera" | "samsung" | "yandex" | "other")[];
+        };
+        /** TrialBid */
+        TrialBid: {
+            /**
+             * Outcome
+             * @description `won` if it would enter an auction.
+             * @enum {string}
+             */
+            outcome: "won" | "lost" | "below_floor" | "blocked" | "invalid" | "no_bid" | "timeout" | "error" | "resting" | "rate_limited";
+            /** Problem */
+            problem: string;
+            /** Price */
+            price: string;
+            /**
+             * Expected Cpm
+             * @description In the reporting currency, at the assumed click rate.
+             */
+            expected_cpm: string;
+            /** Title */
+            title: string;
+            /** Body */
+            body: string;
+            /** Url */
+            url: string;
+            /** Icon */
+            icon: string;
+            /** Image */
+            image: string;
         };
         /** TrialPush */
         TrialPush: {
@@ -12595,8 +15028,10 @@ export interface operations {
                 created_to?: string;
                 status?: ("draft" | "active" | "paused" | "completed" | "archived")[];
                 publisher_id?: string[];
+                type?: ("self_served" | "dsp" | "custom")[];
+                creative_provider_config_id?: string[];
                 /** @description A field, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "description" | "-description" | "status" | "-status" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "ttl_seconds" | "-ttl_seconds" | "urgency" | "-urgency" | "timezone" | "-timezone" | "rate_per_second" | "-rate_per_second" | "spread_seconds" | "-spread_seconds" | "expires_at" | "-expires_at" | "best_time_since" | "-best_time_since" | "sequence_id" | "-sequence_id" | "creative_selection_mode" | "-creative_selection_mode" | "creative_count" | "-creative_count";
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "type" | "-type" | "creative_source_type" | "-creative_source_type" | "creative_provider_config_id" | "-creative_provider_config_id" | "creative_provider_config_name" | "-creative_provider_config_name" | "creative_provider_feed" | "-creative_provider_feed" | "creative_sync_interval" | "-creative_sync_interval" | "creative_sync_status" | "-creative_sync_status" | "dsp_floor_cpm" | "-dsp_floor_cpm" | "name" | "-name" | "description" | "-description" | "status" | "-status" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "ttl_seconds" | "-ttl_seconds" | "urgency" | "-urgency" | "timezone" | "-timezone" | "rate_per_second" | "-rate_per_second" | "spread_seconds" | "-spread_seconds" | "expires_at" | "-expires_at" | "best_time_since" | "-best_time_since" | "sequence_id" | "-sequence_id" | "creative_selection_mode" | "-creative_selection_mode" | "creative_count" | "-creative_count";
                 limit?: number;
                 offset?: number;
             };
@@ -12671,9 +15106,11 @@ export interface operations {
                 created_to?: string;
                 status?: ("draft" | "active" | "paused" | "completed" | "archived")[];
                 publisher_id?: string[];
+                type?: ("self_served" | "dsp" | "custom")[];
+                creative_provider_config_id?: string[];
                 /** @description A field, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "description" | "-description" | "status" | "-status" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "ttl_seconds" | "-ttl_seconds" | "urgency" | "-urgency" | "timezone" | "-timezone" | "rate_per_second" | "-rate_per_second" | "spread_seconds" | "-spread_seconds" | "expires_at" | "-expires_at" | "best_time_since" | "-best_time_since" | "sequence_id" | "-sequence_id" | "creative_selection_mode" | "-creative_selection_mode" | "creative_count" | "-creative_count";
-                columns?: ("id" | "created_at" | "updated_at" | "name" | "description" | "status" | "publisher_id" | "publisher_name" | "filters" | "ttl_seconds" | "urgency" | "timezone" | "caps" | "frequency_caps" | "quiet_hours" | "rate_per_second" | "spread_seconds" | "expires_at" | "best_time" | "best_time_since" | "sequence_id" | "creative_selection_mode" | "rotation" | "creative_count")[];
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "type" | "-type" | "creative_source_type" | "-creative_source_type" | "creative_provider_config_id" | "-creative_provider_config_id" | "creative_provider_config_name" | "-creative_provider_config_name" | "creative_provider_feed" | "-creative_provider_feed" | "creative_sync_interval" | "-creative_sync_interval" | "creative_sync_status" | "-creative_sync_status" | "dsp_floor_cpm" | "-dsp_floor_cpm" | "name" | "-name" | "description" | "-description" | "status" | "-status" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "ttl_seconds" | "-ttl_seconds" | "urgency" | "-urgency" | "timezone" | "-timezone" | "rate_per_second" | "-rate_per_second" | "spread_seconds" | "-spread_seconds" | "expires_at" | "-expires_at" | "best_time_since" | "-best_time_since" | "sequence_id" | "-sequence_id" | "creative_selection_mode" | "-creative_selection_mode" | "creative_count" | "-creative_count";
+                columns?: ("id" | "created_at" | "updated_at" | "type" | "creative_source_type" | "creative_provider_config_id" | "creative_provider_config_name" | "creative_provider_feed" | "creative_sync_interval" | "creative_sync_status" | "dsp_config_ids" | "dsp_floor_cpm" | "name" | "description" | "status" | "publisher_id" | "publisher_name" | "filters" | "ttl_seconds" | "urgency" | "timezone" | "caps" | "frequency_caps" | "quiet_hours" | "rate_per_second" | "spread_seconds" | "expires_at" | "best_time" | "best_time_since" | "sequence_id" | "creative_selection_mode" | "rotation" | "creative_count")[];
             };
             header?: never;
             path?: never;
@@ -13166,6 +15603,205 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_standings: {
+        parameters: {
+            query?: {
+                /** @description Inclusive. Default: from the start. */
+                from?: string | null;
+                /** @description Inclusive. Default: until now. */
+                to?: string | null;
+                /** @description Of the days and hours. Default: the system setting. */
+                timezone?: string;
+                /** @description Leaves out the quarter hours that begin at or after this moment. */
+                before?: string;
+                /** @description Inclusive, to the second. In place of `from`. */
+                start?: string;
+                /** @description Exclusive, to the second. In place of `to`. */
+                end?: string;
+                /** @description Whether a conversion counts at its first postback or at its click. */
+                revenue_date?: "conversion" | "click";
+                by?: "source" | "placement" | "campaign" | "creative" | "country";
+                /** @description Where sources keep the ad network's zone. */
+                placement?: "subid" | "channel" | "token1" | "token2" | "token3" | "token4" | "token5";
+                /** @description Of each side. */
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Standings"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_missing_costs: {
+        parameters: {
+            query: {
+                from: string;
+                to: string;
+                /** @description Default: the system setting. */
+                timezone?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MissingCost"][];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_cohorts: {
+        parameters: {
+            query?: {
+                source_id?: string[];
+                publisher_id?: string[];
+                channel?: string[];
+                subid?: string[];
+                country?: string[];
+                device?: string[];
+                platform?: string[];
+                browser?: string[];
+                provider?: string[];
+                token1?: string[];
+                token2?: string[];
+                token3?: string[];
+                token4?: string[];
+                token5?: string[];
+                /** @description The first subscription date. Default: all. */
+                from?: string | null;
+                /** @description The last subscription date. Default: today. */
+                to?: string | null;
+                /** @description Of the dates. Default: the system setting. */
+                timezone?: string;
+                /** @description `day`, `week` and `month` are those of the subscription. */
+                group_by?: ("day" | "week" | "month" | "source" | "publisher" | "channel" | "subid" | "country" | "device" | "platform" | "browser" | "provider" | "token1" | "token2" | "token3" | "token4" | "token5")[];
+                /** @description Day 0 is the date of the subscription. */
+                days?: number[];
+                /** @description A grouping, a figure or one such as `roi_day_7`; `-` for descending. */
+                sort?: string;
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Cohorts"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_cohorts: {
+        parameters: {
+            query?: {
+                source_id?: string[];
+                publisher_id?: string[];
+                channel?: string[];
+                subid?: string[];
+                country?: string[];
+                device?: string[];
+                platform?: string[];
+                browser?: string[];
+                provider?: string[];
+                token1?: string[];
+                token2?: string[];
+                token3?: string[];
+                token4?: string[];
+                token5?: string[];
+                /** @description The first subscription date. Default: all. */
+                from?: string | null;
+                /** @description The last subscription date. Default: today. */
+                to?: string | null;
+                /** @description Of the dates. Default: the system setting. */
+                timezone?: string;
+                /** @description `day`, `week` and `month` are those of the subscription. */
+                group_by?: ("day" | "week" | "month" | "source" | "publisher" | "channel" | "subid" | "country" | "device" | "platform" | "browser" | "provider" | "token1" | "token2" | "token3" | "token4" | "token5")[];
+                /** @description Day 0 is the date of the subscription. */
+                days?: number[];
+                /** @description A grouping, a figure or one such as `roi_day_7`; `-` for descending. */
+                sort?: string;
+                /** @description In order. Default: all. */
+                columns?: string[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
                 };
             };
         };
@@ -15604,7 +18240,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["LedgerEntryPage"];
+                    "application/json": components["schemas"]["LedgerPage"];
                 };
             };
             /** @description Client Error */
@@ -16153,8 +18789,10 @@ export interface operations {
                 created_to?: string;
                 status?: ("draft" | "active" | "paused" | "completed" | "archived")[];
                 publisher_id?: string[];
+                type?: ("self_served" | "dsp" | "custom")[];
+                creative_provider_config_id?: string[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "description" | "-description" | "status" | "-status" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "ttl_seconds" | "-ttl_seconds" | "urgency" | "-urgency" | "timezone" | "-timezone" | "rate_per_second" | "-rate_per_second" | "spread_seconds" | "-spread_seconds" | "expires_at" | "-expires_at" | "best_time_since" | "-best_time_since" | "sequence_id" | "-sequence_id" | "creative_selection_mode" | "-creative_selection_mode" | "creative_count" | "-creative_count" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "postbacks" | "-postbacks" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "type" | "-type" | "creative_source_type" | "-creative_source_type" | "creative_provider_config_id" | "-creative_provider_config_id" | "creative_provider_config_name" | "-creative_provider_config_name" | "creative_provider_feed" | "-creative_provider_feed" | "creative_sync_interval" | "-creative_sync_interval" | "creative_sync_status" | "-creative_sync_status" | "dsp_floor_cpm" | "-dsp_floor_cpm" | "name" | "-name" | "description" | "-description" | "status" | "-status" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "ttl_seconds" | "-ttl_seconds" | "urgency" | "-urgency" | "timezone" | "-timezone" | "rate_per_second" | "-rate_per_second" | "spread_seconds" | "-spread_seconds" | "expires_at" | "-expires_at" | "best_time_since" | "-best_time_since" | "sequence_id" | "-sequence_id" | "creative_selection_mode" | "-creative_selection_mode" | "creative_count" | "-creative_count" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "postbacks" | "-postbacks" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
                 limit?: number;
                 offset?: number;
             };
@@ -16210,9 +18848,11 @@ export interface operations {
                 created_to?: string;
                 status?: ("draft" | "active" | "paused" | "completed" | "archived")[];
                 publisher_id?: string[];
+                type?: ("self_served" | "dsp" | "custom")[];
+                creative_provider_config_id?: string[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "description" | "-description" | "status" | "-status" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "ttl_seconds" | "-ttl_seconds" | "urgency" | "-urgency" | "timezone" | "-timezone" | "rate_per_second" | "-rate_per_second" | "spread_seconds" | "-spread_seconds" | "expires_at" | "-expires_at" | "best_time_since" | "-best_time_since" | "sequence_id" | "-sequence_id" | "creative_selection_mode" | "-creative_selection_mode" | "creative_count" | "-creative_count" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "postbacks" | "-postbacks" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
-                columns?: ("id" | "created_at" | "updated_at" | "name" | "description" | "status" | "publisher_id" | "publisher_name" | "filters" | "ttl_seconds" | "urgency" | "timezone" | "caps" | "frequency_caps" | "quiet_hours" | "rate_per_second" | "spread_seconds" | "expires_at" | "best_time" | "best_time_since" | "sequence_id" | "creative_selection_mode" | "rotation" | "creative_count" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "throttled" | "service_errors" | "success_rate" | "fail_rate" | "invalid_rate" | "impressions" | "clicks" | "bot_clicks" | "closes" | "fallbacks" | "ctr" | "postbacks" | "conversions" | "pending_conversions" | "rejected_conversions" | "cvr" | "payout" | "dsp_revenue" | "revenue" | "pending_revenue" | "unresolved_revenue" | "cost" | "spread_cost" | "unallocated_cost" | "publisher_earnings" | "profit" | "roi" | "roas" | "epc" | "rpm" | "cost_per_subscriber" | "revenue_per_subscriber" | "profit_per_subscriber" | "profit_per_unique_subscriber" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "type" | "-type" | "creative_source_type" | "-creative_source_type" | "creative_provider_config_id" | "-creative_provider_config_id" | "creative_provider_config_name" | "-creative_provider_config_name" | "creative_provider_feed" | "-creative_provider_feed" | "creative_sync_interval" | "-creative_sync_interval" | "creative_sync_status" | "-creative_sync_status" | "dsp_floor_cpm" | "-dsp_floor_cpm" | "name" | "-name" | "description" | "-description" | "status" | "-status" | "publisher_id" | "-publisher_id" | "publisher_name" | "-publisher_name" | "ttl_seconds" | "-ttl_seconds" | "urgency" | "-urgency" | "timezone" | "-timezone" | "rate_per_second" | "-rate_per_second" | "spread_seconds" | "-spread_seconds" | "expires_at" | "-expires_at" | "best_time_since" | "-best_time_since" | "sequence_id" | "-sequence_id" | "creative_selection_mode" | "-creative_selection_mode" | "creative_count" | "-creative_count" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "postbacks" | "-postbacks" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                columns?: ("id" | "created_at" | "updated_at" | "type" | "creative_source_type" | "creative_provider_config_id" | "creative_provider_config_name" | "creative_provider_feed" | "creative_sync_interval" | "creative_sync_status" | "dsp_config_ids" | "dsp_floor_cpm" | "name" | "description" | "status" | "publisher_id" | "publisher_name" | "filters" | "ttl_seconds" | "urgency" | "timezone" | "caps" | "frequency_caps" | "quiet_hours" | "rate_per_second" | "spread_seconds" | "expires_at" | "best_time" | "best_time_since" | "sequence_id" | "creative_selection_mode" | "rotation" | "creative_count" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "throttled" | "service_errors" | "success_rate" | "fail_rate" | "invalid_rate" | "impressions" | "clicks" | "bot_clicks" | "closes" | "fallbacks" | "ctr" | "postbacks" | "conversions" | "pending_conversions" | "rejected_conversions" | "cvr" | "payout" | "dsp_revenue" | "revenue" | "pending_revenue" | "unresolved_revenue" | "cost" | "spread_cost" | "unallocated_cost" | "publisher_earnings" | "profit" | "roi" | "roas" | "epc" | "rpm" | "cost_per_subscriber" | "revenue_per_subscriber" | "profit_per_subscriber" | "profit_per_unique_subscriber" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
             };
             header?: never;
             path?: never;
@@ -19758,6 +22398,789 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    sync_campaign: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProviderSyncView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_dsp_figures: {
+        parameters: {
+            query?: {
+                /** @description Inclusive. */
+                from?: string | null;
+                /** @description Inclusive. */
+                to?: string | null;
+                /** @description Of the days. Default: the system setting. */
+                timezone?: string;
+                campaign_id?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DspFigures"][];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    send_custom_campaign: {
+        parameters: {
+            query?: never;
+            header: {
+                "idempotency-key": string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CustomSend"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LaunchDetail"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_creative_provider_configs: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                status?: ("active" | "paused" | "archived")[];
+                provider_type?: ("json" | "rss" | "taboola")[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "status" | "-status" | "provider_type" | "-provider_type" | "host" | "-host" | "secret_set_at" | "-secret_set_at" | "require_body" | "-require_body" | "check_images" | "-check_images" | "default_sync_interval" | "-default_sync_interval" | "grace_seconds" | "-grace_seconds" | "last_sync_at" | "-last_sync_at" | "last_success_at" | "-last_success_at" | "last_error" | "-last_error" | "campaign_count" | "-campaign_count" | "creative_count" | "-creative_count";
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProviderConfigPage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    create_provider_config: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProviderConfigCreate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProviderConfigView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_creative_provider_configs: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                status?: ("active" | "paused" | "archived")[];
+                provider_type?: ("json" | "rss" | "taboola")[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "status" | "-status" | "provider_type" | "-provider_type" | "host" | "-host" | "secret_set_at" | "-secret_set_at" | "require_body" | "-require_body" | "check_images" | "-check_images" | "default_sync_interval" | "-default_sync_interval" | "grace_seconds" | "-grace_seconds" | "last_sync_at" | "-last_sync_at" | "last_success_at" | "-last_success_at" | "last_error" | "-last_error" | "campaign_count" | "-campaign_count" | "creative_count" | "-creative_count";
+                columns?: ("id" | "created_at" | "updated_at" | "name" | "status" | "provider_type" | "host" | "endpoint_config" | "secret_set_at" | "request_mapping" | "response_mapping" | "require_body" | "check_images" | "default_sync_interval" | "grace_seconds" | "last_sync_at" | "last_success_at" | "last_error" | "campaign_count" | "creative_count")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_provider_config: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProviderConfigView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    delete_provider_config: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    update_provider_config: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProviderConfigUpdate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProviderConfigView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    set_creative_provider_configs_status: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProviderConfigStatusChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProviderConfigView"][];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    preview_provider: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProviderTrial"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProviderPreview"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_provider_syncs: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                campaign_id?: string[];
+                config_id?: string[];
+                status?: ("queued" | "running" | "succeeded" | "partial" | "held" | "failed")[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "config_id" | "-config_id" | "config_name" | "-config_name" | "trigger" | "-trigger" | "status" | "-status" | "error" | "-error" | "starts_at" | "-starts_at" | "finished_at" | "-finished_at";
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProviderSyncPage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_provider_syncs: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                campaign_id?: string[];
+                config_id?: string[];
+                status?: ("queued" | "running" | "succeeded" | "partial" | "held" | "failed")[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "config_id" | "-config_id" | "config_name" | "-config_name" | "trigger" | "-trigger" | "status" | "-status" | "error" | "-error" | "starts_at" | "-starts_at" | "finished_at" | "-finished_at";
+                columns?: ("id" | "created_at" | "updated_at" | "campaign_id" | "campaign_name" | "config_id" | "config_name" | "trigger" | "status" | "error" | "starts_at" | "finished_at" | "changes")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_provider_sync: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProviderSyncView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_dsp_configs: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                status?: ("active" | "paused" | "archived")[];
+                protocol?: ("openrtb" | "feed")[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "status" | "-status" | "protocol" | "-protocol" | "host" | "-host" | "secret_set_at" | "-secret_set_at" | "pricing" | "-pricing" | "currency" | "-currency" | "floor" | "-floor" | "ceiling" | "-ceiling" | "assumed_ctr" | "-assumed_ctr" | "max_requests_per_second" | "-max_requests_per_second" | "campaign_count" | "-campaign_count";
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DspConfigPage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    create_dsp_config: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DspConfigCreate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DspConfigView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_dsp_configs: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                status?: ("active" | "paused" | "archived")[];
+                protocol?: ("openrtb" | "feed")[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "status" | "-status" | "protocol" | "-protocol" | "host" | "-host" | "secret_set_at" | "-secret_set_at" | "pricing" | "-pricing" | "currency" | "-currency" | "floor" | "-floor" | "ceiling" | "-ceiling" | "assumed_ctr" | "-assumed_ctr" | "max_requests_per_second" | "-max_requests_per_second" | "campaign_count" | "-campaign_count";
+                columns?: ("id" | "created_at" | "updated_at" | "name" | "status" | "protocol" | "host" | "endpoint_config" | "secret_set_at" | "response_mapping" | "pricing" | "currency" | "floor" | "ceiling" | "assumed_ctr" | "countries" | "max_requests_per_second" | "campaign_count")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_dsp_config: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DspConfigView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    delete_dsp_config: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    update_dsp_config: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DspConfigUpdate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DspConfigView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    set_dsp_configs_status: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DspConfigStatusChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DspConfigView"][];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    try_dsp_config: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DspTrialRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DspTrial"];
+                };
             };
             /** @description Client Error */
             "4XX": {

@@ -6,7 +6,7 @@ from api.admin.dependencies import ContextDep, requires
 from api.admin.resource_routes import listing_router, resource_router
 from core.auth.permissions import Permission
 from core.payouts.keys import PUBLISHER_KEYS, IssuedKey, PublisherKeyCreate, PublisherKeyView
-from core.payouts.ledger import BALANCES, LEDGER, AdjustmentCreate, LedgerEntryView
+from core.payouts.ledger import BALANCES, LEDGER, AdjustmentCreate, LedgerEntryView, LedgerPage
 from core.payouts.payments import PAYMENTS, PaymentCreate, PaymentView
 from core.payouts.rates import PAYOUT_RATES
 
@@ -14,7 +14,7 @@ _READ, _WRITE, _KEYS = Permission.PAYOUTS_READ, Permission.PAYOUTS_WRITE, Permis
 
 _rates = resource_router(PAYOUT_RATES, "payout-rates", _READ, _WRITE)
 _balances = listing_router(BALANCES, "balances", _READ)
-_ledger = listing_router(LEDGER, "ledger-entries", _READ)
+_ledger = listing_router(LEDGER, "ledger-entries", _READ, page=LedgerPage)
 _payments = listing_router(PAYMENTS, "payments", _READ)
 _keys = resource_router(PUBLISHER_KEYS, "publisher-keys", _KEYS, _KEYS, own_create=True)
 

@@ -1,7 +1,7 @@
 import { Undo2 } from "lucide-react";
 import { call } from "@/api/client";
 import type { RowOf } from "@/api/resources";
-import { Amount, Cents } from "@/features/currencies/money";
+import { Amount, Cents, Sums } from "@/features/currencies/money";
 import { SOURCES } from "@/features/sources/resource";
 import type { Action } from "@/kit/actions/action";
 import { counted, DASH, formatCount } from "@/kit/format";
@@ -98,18 +98,10 @@ const IMPORT_COLUMNS = [
     exports: ["first_day", "last_day"],
   }),
   batch.count("row_count", "Rows"),
-  batch.custom(
-    "totals",
-    "Total",
-    ({ totals }) => (
-      <span className="space-x-2">
-        {Object.entries(totals).map(([code, amount]) => (
-          <Cents key={code} amount={amount} currency={code} />
-        ))}
-      </span>
-    ),
-    { numeric: true, sortable: false },
-  ),
+  batch.custom("totals", "Total", ({ totals }) => <Sums amounts={totals} />, {
+    numeric: true,
+    sortable: false,
+  }),
   batch.text("created_by", "By"),
   batch.time("created_at", "Imported"),
 ];

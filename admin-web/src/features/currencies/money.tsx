@@ -16,11 +16,21 @@ export function Amount({ amount, currency }: { amount: string | null | undefined
 
 /** To the cent, with the exact amount on hover. */
 export function Cents({ amount, currency }: { amount: string | null | undefined; currency?: string }) {
-  // Less than half a cent below zero would show as -0.00.
-  const shown = amount == null ? null : formatMoney(Number(amount)).replace(/^-(?=0\.00$)/, "");
+  const shown = amount == null ? null : formatMoney(Number(amount));
   return (
     <span title={amount ?? undefined}>
       <Amount amount={shown} currency={currency} />
+    </span>
+  );
+}
+
+/** An amount for each currency. */
+export function Sums({ amounts }: { amounts: Record<string, string> }) {
+  return (
+    <span className="space-x-2">
+      {Object.entries(amounts).map(([code, amount]) => (
+        <Cents key={code} amount={amount} currency={code} />
+      ))}
     </span>
   );
 }

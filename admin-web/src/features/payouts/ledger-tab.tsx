@@ -1,6 +1,7 @@
+import { CalendarDays, X } from "lucide-react";
 import { createRecord, type RowOf } from "@/api/resources";
 import { useCan } from "@/api/session";
-import { Cents } from "@/features/currencies/money";
+import { Cents, Sums } from "@/features/currencies/money";
 import { SOURCES } from "@/features/sources/resource";
 import { TextField } from "@/kit/form/fields";
 import { FormDialog, required } from "@/kit/form/form";
@@ -8,8 +9,12 @@ import { humanize } from "@/kit/format";
 import { oneOf, recordsOf } from "@/kit/pickers/choices";
 import { columnsFor } from "@/kit/table/columns";
 import { ResourceTable } from "@/kit/table/resource-table";
+import { useRange } from "@/kit/time/range";
+import { RangePicker } from "@/kit/time/range-picker";
 import { Badge, type Tone } from "@/kit/ui/badge";
+import { Button } from "@/kit/ui/button";
 import { toast } from "@/kit/ui/toasts";
+import { useUrlState } from "@/kit/url-state";
 import { NEEDS_PUBLISHER, PublisherField, useOpening } from "./fields";
 import { AmountFields } from "./payment-dialog";
 import { LEDGER, PUBLISHER_FILTER } from "./resource";
@@ -31,6 +36,7 @@ const COLUMNS = [
   column.custom("amount", "Amount", (row) => <Cents amount={row.amount} currency={row.currency} />, {
     numeric: true,
     exports: ["amount", "currency"],
+    total: (totals) => <Sums amounts={totals as Record<string, string>} />,
   }),
   column.custom("kind", "Kind", ({ kind }) => <Badge tone={KINDS[kind]}>{humanize(kind)}</Badge>),
   column.link("source_name", "Source", (row) => `/sources/${row.source_id}`),
@@ -41,6 +47,10 @@ const COLUMNS = [
 export function LedgerTab() {
   const { edit, publisher_id, close } = useOpening();
   const adjusting = useCan()(LEDGER.write) && edit === "new";
+  const [params, change] = useUrlState();
+  const range = useRange();
+  // With every day, the total is the balance.
+  const dated = params.has("range");
   const defaults = { publisher_id, amount: "", currency: "", note: "" };
 
   async function adjust(values: typeof defaults) {
@@ -55,6 +65,18 @@ export function LedgerTab() {
         resource={LEDGER}
         columns={COLUMNS}
         sort="-day"
+        scope={dated ? { first_day: range.from, last_day: range.to } : {}}
+        tools={
+          <>
+            {dated && <RangePicker />}
+            <Button
+              icon={dated ? X : CalendarDays}
+              onClick={() => change({ range: dated ? undefined : "month", page: undefined })}
+            >
+              {dated ? "All days" : "Choose days"}
+            </Button>
+          </>
+        }
         filters={[
           PUBLISHER_FILTER,
           { id: "source_id", label: "Source", choices: recordsOf(SOURCES) },
