@@ -32,9 +32,15 @@ from models.base import utc_now
 
 log = structlog.get_logger(__name__)
 
-_OPEN, _UNSOLD = b"open", b"unsold"
-# Outlasts an auction. If its process dies, the next request may hold another.
-_OPEN_SECONDS = 3
+_OPEN, _OPEN_MILLISECONDS = b"open", 2000
+_ROWS_PER_BITMAP = 1024
+# A bit remembers each push that has had its auction, for as long as its trigger lasts.
+_OPEN_ONCE = """
+if redis.call('SETBIT', KEYS[1], ARGV[1], 1) == 1 then return 0 end
+if redis.call('EXPIRETIME', KEYS[1]) < tonumber(ARGV[2]) then redis.call('EXPIREAT', KEYS[1], ARGV[2]) end
+redis.call('SET', KEYS[2], ARGV[3], 'PX', ARGV[4])
+return 1
+"""
 _RESULT_SECONDS = 120
 _WAIT_SECONDS, _WAIT_STEP_SECONDS = 1.2, 0.02
 _BROKER_SECONDS = 0.2
@@ -69,43 +75,45 @@ class LiveAuction:
     async def _settle(self, delivery: Delivery, entry: CampaignEntry, caller: Caller) -> Win | None:
         """Without Redis no auction is held, since nothing would keep it from being held twice."""
         redis, key = self._stores.redis, auction_key(delivery)
-        if earlier := await unless_away(decisions.recall(redis, delivery.launch, delivery.row)):
-            return None if earlier[0] in entry.creatives else await self._recall(delivery)
         if entry.campaign.status != "active":
-            return None
-        if not await unless_away(redis.set(key, _OPEN, nx=True, ex=_OPEN_SECONDS)):
-            return await self._await_result(delivery)
+            return await self._earlier(delivery, entry)
+        group, bit = divmod(delivery.row, _ROWS_PER_BITMAP)
+        keys, lasts = (f"auctions:{delivery.launch}:{group}", key), delivery.expires_at + 60
+        is_first = await unless_away(redis.eval(_OPEN_ONCE, 2, *keys, bit, lasts, _OPEN, _OPEN_MILLISECONDS))
+        if not is_first:
+            return None if is_first is None else await self._earlier(delivery, entry)
         verdicts, win = await self._hold(delivery, entry, caller), None
         try:
             best = winner_of([verdict for _, verdict, _ in verdicts], delivery.row)
             if best is not None and (bid := verdicts[best][1].bid):
                 win = await self._award(delivery, Win(verdicts[best][0], bid.offer))
-            else:
-                await unless_away(redis.set(key, _UNSOLD, ex=_OPEN_SECONDS))
+            if win is None:
+                await unless_away(redis.delete(key))
         finally:
             for dsp_id, verdict, milliseconds in verdicts:
                 outcome = "won" if win and win.dsp_id == dsp_id else verdict.outcome
                 self._tallies.count(dsp_id, delivery.campaign_id, outcome, verdict.problem, milliseconds)
         return win
 
-    async def _recall(self, delivery: Delivery) -> Win | None:
+    async def _earlier(self, delivery: Delivery, entry: CampaignEntry) -> Win | None:
+        """Waits for an auction that is under way."""
+        redis = self._stores.redis
         async with asyncio.timeout(_WAIT_SECONDS):
-            return await find_win(self._stores, delivery)
-
-    async def _await_result(self, delivery: Delivery) -> Win | None:
-        async with asyncio.timeout(_WAIT_SECONDS):
-            while (state := await unless_away(self._stores.redis.get(auction_key(delivery)))) == _OPEN:
+            while await redis.get(auction_key(delivery)) == _OPEN:
                 await asyncio.sleep(_WAIT_STEP_SECONDS)
-        return msgspec.json.decode(state, type=Win) if state and state != _UNSOLD else None
+            decided = await decisions.recall(redis, delivery.launch, delivery.row)
+            return (
+                await find_win(self._stores, delivery)
+                if decided and decided[0] not in entry.creatives
+                else None
+            )
 
     async def _award(self, delivery: Delivery, win: Win) -> Win | None:
         redis = self._stores.redis
-        # The offer goes first, so that whoever reads the decision finds it.
-        await unless_away(redis.set(auction_key(delivery), msgspec.json.encode(win), ex=_RESULT_SECONDS))
         standing = await unless_away(decisions.decide(redis, delivery, win.dsp_id))
         if standing and standing != win.dsp_id:
-            await unless_away(redis.delete(auction_key(delivery)))
             return None
+        await unless_away(redis.set(auction_key(delivery), msgspec.json.encode(win), ex=_RESULT_SECONDS))
         if len(self._storing) < _MAX_UNSTORED_WINS:
             sold = msgspec.structs.replace(delivery, creative_id=win.dsp_id, sale=win.offer.sale)
             task = asyncio.create_task(publish(self._stores, dsp_records(sold, "won", utc_now(), win.offer)))

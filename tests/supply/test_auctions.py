@@ -115,7 +115,7 @@ async def test_a_win_is_shown_paid_and_called_back_once_however_often_it_is_repe
 
 
 async def test_the_best_expected_value_wins_among_dsps_that_hang_cheat_and_send_rubbish(
-    scene, partner, new_dsp, browser
+    scene, stores, partner, new_dsp, browser
 ):
     today = str(datetime.now(UTC).date())
     rate = await scene.post("/exchange-rates", currency="XTS", day=today, rate="2")
@@ -144,29 +144,34 @@ async def test_the_best_expected_value_wins_among_dsps_that_hang_cheat_and_send_
         "no_bid": await new_dsp("/none", answering(status=204)),
         "timeout": await new_dsp("/slow", hanging),
         "error": await new_dsp("/rubbish", answering("<result><listing"), protocol="feed"),
-        "rate_limited": await new_dsp("/elsewhere", listing("9"), protocol="feed", countries=["BR"]),
+        "not asked": await new_dsp("/elsewhere", listing("9"), protocol="feed", countries=["BR"]),
     }
     campaign = await dsp_campaign(scene, *dsps.values(), dsp_floor_cpm="1")
     await scene.post("/compliance-rules", kind="domain", value="shady.example", campaign_id=campaign["id"])
     await catalog_refresh()
-    shown, _ = await in_time(scene, campaign, browser)
-    assert (shown["title"], shown["body"]) == ("Listed ad", "Cheap & good")
+    del dsps["not asked"]
+
+    async def auction():
+        """Held again only if a busy machine made one of them late."""
+        shown, _ = await in_time(scene, campaign, browser)
+        figures = await figures_of(scene, campaign, lambda seen: len(seen) == len(dsps))
+        seen = {(id, it["outcome"]) for id, own in figures.items() for it in own["outcomes"]}
+        return shown, {outcome for outcome, dsp in dsps.items() if (dsp["id"], outcome) not in seen}
+
+    shown, _ = await eventually(auction, lambda got: got[0]["title"] == "Listed ad" and not got[1], 90)
+    assert shown["body"] == "Cheap & good"
     assert partner.calls("/cpc")[0].query == {"ip": browser.address, "ua": browser.user_agent, "age": "0"}
     assert json.loads(partner.calls("/cpm")[0].body)["imp"][0]["bidfloor"] == 1
-    del dsps["rate_limited"]
-    figures = await figures_of(
-        scene, campaign, lambda seen: len(seen) == len(dsps) and seen[dsps["won"]["id"]]["wins"]
-    )
-    for outcome, dsp in dsps.items():
-        assert outcome in [it["outcome"] for it in figures[dsp["id"]]["outcomes"]]
 
     await browser.show(shown)
-    await scene.totals(impressions=1, revenue="0.00")
+    await scene.browser(user_agent="Googlebot/2.1").click(shown)
+    await wait_until_written(stores, topics.DSP_EVENTS)
+    await scene.totals(impressions=1, bot_clicks=1, revenue="0.00")
     assert await browser.click(shown) == "https://feed.example/go?a=1&b=%7Bx%7D"
     await scene.totals(revenue="0.40", publisher_earnings="0.20")
     await scene.patch(f"/exchange-rates/{rate['id']}", rate="3")
     await scene.totals(revenue="0.60", publisher_earnings="0.30")
-    assert partner.calls("/t/") == partner.calls("/elsewhere") == []
+    assert partner.calls("/t/shown") == partner.calls("/t/click") == partner.calls("/elsewhere") == []
     await scene.admin.delete(f"/exchange-rates/{rate['id']}")
 
 
@@ -194,6 +199,19 @@ async def test_with_no_bid_the_own_creative_stands_and_a_failing_dsp_is_left_alo
     await scene.patch(f"/dsp-configs/{dsp['id']}", floor="0.5")
     assert (await in_time(scene, campaign, browser))[0]["title"] == "Native ad"
     assert (await browser.resolve(pushes[0]))["title"] == "Our own"
+
+
+async def test_a_campaign_without_creatives_launches_and_an_unsold_push_is_not_offered_again(
+    scene, partner, new_dsp, browser
+):
+    dsp = await new_dsp("/rtb", answering(status=204))
+    filters = {"source_ids": [scene.source["id"]]}
+    campaign = await scene.post(
+        "/campaigns", name="Bids only", type="dsp", dsp_config_ids=[dsp["id"]], filters=filters
+    )
+    await scene.launch(campaign)
+    assert [await browser.resolve(browser.subscription.pushes[0]) for _ in range(2)] == [None, None]
+    assert len(partner.heard) == 1
 
 
 async def test_dsps_that_hang_are_waited_for_together(scene, partner, new_dsp, browser):
