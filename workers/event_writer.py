@@ -50,7 +50,7 @@ _STREAMS: dict[str, tuple[Any, Write, int]] = {
 _GATHER_SECONDS = 0.4
 # Refreshing may take a sixth of the time, and far less during a launch, but never waits past the upper bound.
 _REST_FACTOR, _REST_SECONDS_PER_PUSH = 5, 20e-6
-_MIN_REST_SECONDS, _MAX_REST_SECONDS = 0.5, 6
+_MIN_REST_SECONDS, _MAX_REST_SECONDS, _LAG_SECONDS = 0.5, 6, 9
 _SETTLE_SECONDS = 30
 
 
@@ -111,8 +111,10 @@ async def _keep_stats_fresh(stores: Stores, pulse: Pulse) -> None:
             progress = await refresh_round(stores)
             await pulse.beat()
             if progress == "done":
-                rest = (time.monotonic() - started) * _REST_FACTOR
-                rest = max(rest, await recent_pushes(stores) * _REST_SECONDS_PER_PUSH)
+                took = time.monotonic() - started
+                rest = max(took * _REST_FACTOR, await recent_pushes(stores) * _REST_SECONDS_PER_PUSH)
+                # A fact that just missed this refresh waits for its end, the rest, and the next one.
+                rest = min(rest, max(_LAG_SECONDS - 2 * took, took / 2))
         except Exception:
             # The marks stay, and storing facts matters more than summing them.
             log.exception("refresh_failed")

@@ -26,8 +26,9 @@ from core.reports.swapping import partitions_of, swapping
 from core.stores import Stores, clickhouse
 
 _COUNTERS = (*COUNTED, EARNINGS)
-# Spilling to disk as early as other statements do would take half as long again.
-_ROOM = f"max_bytes_before_external_group_by = {512 * 2**20}"
+# Spilling to disk as early as other statements do would take half as long again, and small parts
+# would have to be merged.
+_ROOM = "max_bytes_before_external_group_by = '512Mi', min_insert_block_size_bytes = '256Mi'"
 _MAX_LOT_DAYS = 31
 _LOT_FACTS = 2_000_000
 _FACT_ROWS = """
@@ -46,7 +47,7 @@ async def recount(stores: Stores, session: AsyncSession, tier: Tier, starts: Seq
         spans = without(at_most(MAX_SPANS, spans), others)
     if tier is DAILY:
         # Shorter rows that are up to date are quicker to read than the facts.
-        finer = replace(coverage, tiers=(WIDE, LIVE))
+        finer = replace(coverage, tiers=(LIVE, WIDE))
         selects = [sums(reading, PAIRS, DAY, priced) for reading in coverage.facts(spans)]
         for name, dimensions in {**LIVE.summaries, **WIDE.summaries}.items():
             selects += (sums(it, {name: dimensions}, DAY, priced) for it in finer.cheapest(spans, dimensions))

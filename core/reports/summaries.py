@@ -71,7 +71,7 @@ class Coverage:
 
     frozen_until: int
     behind: Mapping[str, list[Span]] = field(default_factory=dict)
-    tiers: tuple[Tier, ...] = (DAILY, WIDE, LIVE)
+    tiers: tuple[Tier, ...] = (DAILY, LIVE, WIDE)
     has_rates: bool = True
     has_costs: bool = True
 
