@@ -31,7 +31,7 @@ _COUNTRIES = (
 )
 _RATES = (("revenue_share", "30"), ("per_click", "0.01"), ("per_thousand_impressions", "0.05"))
 # Subscribers lie in the order of their launches, so that no insert has to sort.
-_IN_TURN = "cityHash64(subscriber_id) % 6"
+_IN_TURN = "PARTITION BY tuple() ORDER BY cityHash64(subscriber_id) % 6"
 _ONE_PART = "SETTINGS max_threads = 1, min_insert_block_size_rows = '8M', min_insert_block_size_bytes = '2G'"
 
 
@@ -135,9 +135,7 @@ async def create_records(admin: AdminClient, now: datetime) -> dict[str, list[st
 async def seed_facts(stores: Stores, ids: dict[str, list[str]], now: datetime, events: int) -> int:
     """Returns how many there are."""
     given = {**ids, "now": int(now.timestamp()), "people": events // _EVENTS_PER_SUBSCRIBER + 1}
-    await execute(
-        stores, f"CREATE TABLE bench_people AS subscriber_events ENGINE = MergeTree ORDER BY {_IN_TURN}", {}
-    )
+    await execute(stores, f"CREATE TABLE bench_people AS subscriber_events ENGINE = MergeTree {_IN_TURN}", {})
     await execute(stores, f"{_PEOPLE} {_ONE_PART}", given)
     for table in ("push_attempts", "tracking_events"):
         # Each insert is one part that overlaps no other, so merging them would gain nothing.
