@@ -35,7 +35,7 @@ class AggregateReplay(Replay):
         if frozen and frozen > self.first_day:
             notes.append(f"Raw events before {frozen} have expired, so those days keep the counts they had.")
         return ReplayPreview(
-            summary=f"Rebuild the aggregates from {self.first_day} to {self.last_day}",
+            summary=f"Rebuild aggregates, {self.first_day} to {self.last_day}",
             count=(self.last_day - self.first_day).days + 1,
             notes=notes,
         )

@@ -141,7 +141,7 @@ class RequeueReplay(LaunchReplay):
                 f" audience: {barred:,}."
             )
         which = "failed and unknown" if self.include_unknown else "failed"
-        return ReplayPreview(summary=f"Requeue the {which} pushes of {label}", count=count, notes=notes)
+        return ReplayPreview(summary=f"Requeue {label} ({which})", count=count, notes=notes)
 
 
 class AudienceReplay(LaunchReplay):
@@ -156,7 +156,7 @@ class AudienceReplay(LaunchReplay):
     def describe(self, label: str, count: int, outcomes: dict[str, int]) -> ReplayPreview:
         tried = sum(outcomes.values()) - outcomes.get("skipped", 0)
         notes = [f"Left out because this launch has tried them: {tried:,}."] if tried else []
-        return ReplayPreview(summary=f"Rebuild the audience of {label}", count=count, notes=notes)
+        return ReplayPreview(summary=f"New audience for {label}", count=count, notes=notes)
 
 
 def _lineage(earlier: Launch) -> Sequel:

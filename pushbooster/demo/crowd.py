@@ -52,6 +52,11 @@ class Crowd:
         )
         self._consider_leaving(person, browser.subscription)
 
+    async def refuse_next_push(self, names: Iterable[str]) -> None:
+        for name in names:
+            key = await self._browser(person_named(name)).vapid_public_key()
+            self._service.subscribe(key, name).script(403)
+
     async def run(self) -> None:
         await asyncio.gather(*(self._answer_pushes() for _ in range(_AT_ONCE)))
 

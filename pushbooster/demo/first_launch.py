@@ -19,6 +19,7 @@ _FUNNEL = {
     "sent": "Sent",
     "success": "Accepted",
     "invalid_endpoints": "Found gone",
+    "fail": "Refused",
     "impressions": "Shown",
     "clicks": "Clicked",
     "closes": "Closed",
@@ -34,6 +35,8 @@ async def first_launch(stores: Stores, admin: AdminClient, crowd: Crowd, progres
         await admin.get_until(lambda page: page["total"] >= BROWSERS, "subscribers", source_id=source_id)
         say(f"  stored in {time.monotonic() - began:.1f} s")
 
+        # Leaves dead letters for the visitor to requeue.
+        await crowd.refuse_next_push(person_name(FIRST_LAUNCH_SOURCE, n) for n in range(0, BROWSERS, 400))
         say("Launching to them ...")
         began = time.monotonic()
         # Noted first, so that no restart launches twice.
@@ -50,7 +53,8 @@ async def first_launch(stores: Stores, admin: AdminClient, crowd: Crowd, progres
     say("\nThe launch's funnel, from the report. All traffic is SIMULATED: no push left this machine.")
     for metric, label in _FUNNEL.items():
         say(f"  {label:<13} {totals[metric]:>6,}  {totals[metric] / max(totals['sent'], 1):6.1%}")
-    say("  Browsers that were offline will show it over the next hours.\n")
+    say("  Browsers that were offline will show it over the next hours.")
+    say("  To send the refused ones again, open the launch in the console and choose Requeue failed.\n")
     settings = stores.settings
     workflows = f"{settings.temporal_web_url}/namespaces/{settings.temporal_namespace}/workflows"
     say(f"  {'Its history':<13} {workflows}/launch-{launch['id']}")

@@ -38,7 +38,8 @@ def test_the_first_start_prints_the_funnel_of_a_launch_to_10000_and_calls_it_sim
     totals = get(api, "reports", campaign_id=campaign_id(api, "Morning Brief welcome"))["totals"]
 
     assert printed["Sent"] == totals["sent"] == 10_000
-    assert printed["Accepted"] + printed["Found gone"] == 10_000
+    assert printed["Accepted"] + printed["Found gone"] + printed["Refused"] == 10_000
+    assert 0 < printed["Refused"] <= 25
     assert 0 < printed["Clicked"] < printed["Shown"] <= totals["impressions"] < printed["Accepted"]
     assert "SIMULATED" in output
     assert get(api, "settings")["simulated"] is True

@@ -163,7 +163,7 @@ async def assert_the_stall_shows(stores):
     def shows_first_steps(pipeline):
         waiting = {lag.topic: lag.records for lag in pipeline.lag}
         first_steps = waiting.get(topics.POSTBACKS) == 4000 and waiting[topics.SUBSCRIBER_CHANGES] > 7000
-        return first_steps and pipeline.stalled
+        return first_steps and pipeline.stall_reason.startswith("The event writer is over ")
 
     pipeline = await eventually(lambda: read_pipeline(stores, stall_seconds=5), shows_first_steps, 60)
-    assert pipeline.stall_reason.startswith("The event writer is over ")
+    assert pipeline.stalled

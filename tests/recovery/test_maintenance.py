@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.maintenance.retention import horizon_for
+from core.payouts.accrual import accrue
 from core.postbacks.records import Received, new_postback_id, postback_record
 from core.replays.launches import MAX_AGE
 from core.reports.rollup import mark_stale, refresh_stats
@@ -79,13 +80,16 @@ async def test_retention_changes_no_total_and_breaks_no_cap_filter_or_late_postb
     async def figures():
         await refresh_stats(stores)
         cohorts = await scene.get("/cohorts", source_id=scene.source["id"], group_by="day", **days)
-        return await scene.report(group_by="day,campaign", **days), cohorts["rows"]
+        await accrue(stores)
+        [balance] = (await scene.get("/balances", publisher_id=scene.publisher["id"]))["items"]
+        return await scene.report(group_by="day,campaign", **days), cohorts["rows"], balance["balance"]
 
     async def audience(event, at_least):
         history = [{"event": event, "campaign_ids": [campaign["id"]], "at_least": at_least}]
         return (await scene.post("/audiences/estimate", filters={"history": history}))["subscribers"]
 
     before = await figures()
+    assert before[2] == "4.00"
     expected = {"sent": 3, "impressions": 2, "clicks": 1, "visits": 1, "custom_events": 1}
     assert (expected | {"revenue": "5.00", "publisher_earnings": "4.00"}).items() <= before[0][
         "totals"

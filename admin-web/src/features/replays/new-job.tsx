@@ -175,6 +175,8 @@ function Preview({ kind, typed }: { kind: Kind; typed: string }) {
         body: JSON.parse(request) as unknown,
         signal,
       }),
+    // Once the job has started, asking again would only be refused.
+    staleTime: "static",
     gcTime: 0,
   });
   if (error) return <Notice tone="warn">{error.message}</Notice>;

@@ -59,10 +59,11 @@ export function MaintenanceTab() {
             )}
           </Loaded>
         </Card>
-        <Card title="What is kept">
-          <Loaded query={useSettings()}>
-            {(settings) => (
-              <Form defaults={valuesFrom(EDITED, settings)} readOnly={readOnly} onSubmit={save}>
+        <Loaded query={useSettings()}>
+          {(settings) => (
+            <Form defaults={valuesFrom(EDITED, settings)} readOnly={readOnly} onSubmit={save}>
+              <Card title="What is kept">
+                {" "}
                 <FieldRow>
                   <NumberField
                     name="raw_event_days"
@@ -75,10 +76,10 @@ export function MaintenanceTab() {
                     hint="At least 45, or 0 for never. It takes ten accepted pushes with no sign of the browser. A replay job can reverse it."
                   />
                 </FieldRow>
-              </Form>
-            )}
-          </Loaded>
-        </Card>
+              </Card>
+            </Form>
+          )}
+        </Loaded>
       </div>
       <div className="grid grid-cols-1 gap-3">
         <Card title="Other schedules">
