@@ -111,6 +111,17 @@ def reports(
     _report(lambda folder: run(folder, events), as_json)
 
 
+@app.command()
+def traces(
+    events: Annotated[int, typer.Option(min=200_000, help="Facts of the last 30 days.")] = 50_000_000,
+    as_json: AsJson = False,
+) -> None:
+    """Time the trace of each kind of id, beside the same look-ups without keys and indexes."""
+    from bench.traces import run
+
+    _report(lambda folder: run(folder, events), as_json)
+
+
 def _report(benchmark: Callable[[Path], dict[str, Any]], as_json: bool) -> None:
     # So that the stack and the sink are stopped, as they are after Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)

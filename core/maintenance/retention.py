@@ -12,13 +12,10 @@ from core.reports.freezing import freeze_before
 from core.stores import Stores
 from core.stores.clickhouse import execute, select
 
-_CLICKS = "kind IN ('click', 'bot_click')"
-# Each table's rows that may go. Keeping the push of a click keeps a conversion's trace whole.
+# Each table's rows that may go.
 _EXPIRING = {
-    "push_attempts": f"""(launch, row) NOT IN (
-        SELECT launch, row FROM tracking_events WHERE {_CLICKS} AND {{partition}}
-    )""",
-    "tracking_events": f"NOT {_CLICKS}",
+    "push_attempts": "true",
+    "tracking_events": "kind NOT IN ('click', 'bot_click')",
     "funnel_events": "true",
     "custom_events": "true",
 }
@@ -38,18 +35,16 @@ async def expire_events(stores: Stores, horizon: date) -> int:
     await _sum_up(stores, horizon)
     for table, partitions in due.items():
         for partition in partitions:
-            # Or a repeat that came after the horizon would count once its original is gone.
-            await merge_partition(stores, table, partition)
-            # Attempts and clicks are partitioned alike.
-            expiring = _EXPIRING[table].format(partition=f"_partition_id = '{partition}'")
-            rows = f"IN PARTITION ID '{partition}' WHERE {old} AND {expiring}"
+            if table == "tracking_events":
+                # Or a repeat that came after the horizon would count once its original is gone.
+                await merge_partition(stores, table, partition)
+            rows = f"IN PARTITION ID '{partition}' WHERE {old} AND {_EXPIRING[table]}"
             await execute(stores, f"ALTER TABLE {table} DELETE {rows} SETTINGS mutations_sync = 2", {})
     return sum(sum(partitions.values()) for partitions in due.values())
 
 
 async def _partitions(stores: Stores, table: str, old: str) -> dict[str, int]:
-    expiring = _EXPIRING[table].format(partition="true")
-    sql = f"SELECT _partition_id, count() FROM {table} WHERE {old} AND {expiring} GROUP BY ALL"
+    sql = f"SELECT _partition_id, count() FROM {table} WHERE {old} AND {_EXPIRING[table]} GROUP BY ALL"
     return dict(await select(stores, tuple[str, int], sql, {}))
 
 

@@ -47,6 +47,7 @@ _LEFT: dict[str, SubscriberStatus] = {
     **dict.fromkeys(("unsubscribed", "inactive", "disabled", "0", "f", "false", "n", "no"), "unsubscribed"),
     "invalid": "invalid",
     "replaced": "replaced",
+    "retired": "retired",
 }
 _FLAGS_OF_LEAVING = {"opted_in": False, "enabled": False, "disabled": True}
 _FIRST_YEAR = 2010

@@ -101,7 +101,7 @@ async def test_retention_changes_no_total_and_breaks_no_cap_filter_or_late_postb
     assert await maintain(scene, "retention") == "Nothing to do."
     tables = ("push_attempts", "tracking_events", "funnel_events", "custom_events")
     expired = f"at < '{horizon:%F}'"
-    assert [await past.stored(table, expired) for table in tables] == [1, 1, 0, 0]
+    assert [await past.stored(table, expired) for table in tables] == [0, 1, 0, 0]
     assert await figures() == before
     await run_job(scene, "aggregates", first_day=days["from"], last_day=days["to"])
     assert await figures() == before

@@ -13,6 +13,21 @@ import { Copyable } from "@/kit/ui/copy";
 
 type Step = Schemas["TraceStep"];
 
+/** Why the payload API answered as it did, or why a click is a bot's. */
+const IN_BROWSER: Record<string, string> = {
+  replaced: "The planned creative could no longer be shown, so the next one was.",
+  auction_won: "A DSP’s bid won.",
+  expired: "The browser asked after the push’s time to live.",
+  campaign_inactive: "The campaign was no longer active.",
+  no_active_creative: "The campaign had no active creative left.",
+  known_bot: "The user agent is a bot’s.",
+  link_check: "The request only checked the link.",
+  prefetch: "The link was fetched ahead, not clicked.",
+};
+
+const meaningOf = ({ stage, reason }: Step) =>
+  (stage === "browser" ? IN_BROWSER[reason] : undefined) ?? reasonMeaning(reason);
+
 const link = (to: string, text: string | null) =>
   text && (
     <TextLink to={to} className="text-link underline">
@@ -78,7 +93,7 @@ function DeliveryDetails({ step, before }: { step: Step; before?: Step }) {
       )}
       {step.reason && !plain && (
         <p>
-          <b className="font-medium">{reasonLabel(step.reason)}.</b> {reasonMeaning(step.reason)}
+          <b className="font-medium">{reasonLabel(step.reason)}.</b> {meaningOf(step)}
         </p>
       )}
       {step.attempt && (
