@@ -21,6 +21,7 @@ export const COMMANDS: { title: string; to: string; permission: Permission }[] =
   { title: "New replay job", to: "/replay-jobs?edit=new", permission: "postbacks:reprocess" },
   { title: "Import costs", to: "/costs?edit=file", permission: "costs:write" },
   { title: "Record a payment", to: "/payouts/payments?edit=new", permission: "payouts:write" },
+  { title: "New rule", to: "/automation-rules?edit=new", permission: "autopilot:write" },
   { title: "Invite a user", to: "/users?edit=new", permission: "users:manage" },
 ];
 

@@ -1,6 +1,8 @@
 /** Every screen. The router, the navigation, the command palette and the G shortcuts all read this list. */
 import {
   Activity,
+  Bell,
+  Bookmark,
   Building2,
   ChartColumn,
   Coins,
@@ -29,6 +31,9 @@ import {
   UserCog,
   Users,
   Wallet,
+  StickyNote,
+  Workflow,
+  Zap,
   LayoutDashboard,
   type LucideIcon,
 } from "lucide-react";
@@ -86,6 +91,13 @@ export const SCREENS = [
   screen("/subscribers/:id", "subscribers:read", () => import("@/features/subscribers/detail-page")),
   screen("/subscriber-imports", "subscribers:import", () => import("@/features/imports/page"), { group: "Audience", title: "Imports", icon: Upload }),
   screen("/segments", "campaigns:read", () => import("@/features/segments/list-page"), { group: "Audience", title: "Segments", icon: Funnel }),
+  screen("/automation-rules", "reports:read", () => import("@/features/rules/list-page"), { group: "Automation", title: "Rules", icon: Workflow }),
+  screen("/automation-rules/:id/:tab?", "reports:read", () => import("@/features/rules/detail-page")),
+  screen("/rule-firings", "reports:read", () => import("@/features/rules/firings-page"), { group: "Automation", title: "Rule firings", icon: Zap }),
+  screen("/alerts", "reports:read", () => import("@/features/alerts/page"), { group: "Automation", title: "Alerts", icon: Bell }),
+  screen("/alerts/:tab", "reports:read", () => import("@/features/alerts/page")),
+  screen("/templates", "campaigns:read", () => import("@/features/templates/page"), { group: "Automation", title: "Templates", icon: Bookmark }),
+  screen("/notes", "campaigns:read", () => import("@/features/notes/page"), { group: "Automation", title: "Notes", icon: StickyNote }),
   screen("/system", "settings:read", () => import("@/features/system/page"), { group: "Operations", title: "System health", icon: Activity }),
   screen("/system/:tab", "settings:read", () => import("@/features/system/page")),
   screen("/replay-jobs", "launches:read", () => import("@/features/replays/page"), { group: "Operations", title: "Replay jobs", icon: RotateCw }),

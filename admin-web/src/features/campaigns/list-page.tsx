@@ -6,6 +6,8 @@ import { PUBLISHERS } from "@/features/publishers/resource";
 import { DELIVERY_METRIC_IDS } from "@/features/reports/metrics";
 import { PerformanceTable } from "@/features/reports/performance-table";
 import { BLANK_SUPPLY, ProviderChoice, TYPE_FILTER, TypeFields } from "@/features/supply/campaign-fields";
+import { TemplatePicker } from "@/features/templates/picker";
+import { saveAsTemplate } from "@/features/templates/resource";
 import { Editor } from "@/kit/form/editor";
 import { TextField } from "@/kit/form/fields";
 import { required } from "@/kit/form/form";
@@ -36,7 +38,7 @@ const COLUMNS = [
   }),
   column.custom("type", "Type", ({ type }) => humanize(type), { hidden: true }),
   column.text("publisher_name", "Publisher", { hidden: true }),
-  column.text("description", "Notes", { hidden: true }),
+  column.text("description", "Description", { hidden: true }),
   column.time("created_at", "Created", { hidden: true }),
   column.text("id", "ID", { hidden: true }),
 ];
@@ -72,6 +74,7 @@ export default function CampaignsPage() {
             run: (campaign, go) => go(`${CAMPAIGNS.link(campaign)}/settings`),
           },
           CLONE,
+          saveAsTemplate("campaign"),
           {
             ...deleteAction(CAMPAIGNS, "Only a campaign with no creatives or launches can be deleted."),
             when: (campaign) => !campaign.creative_count,
@@ -86,7 +89,9 @@ export default function CampaignsPage() {
         rules={{ name: required() }}
         afterCreating={CAMPAIGNS.link}
       >
+        <TemplatePicker kind="campaign" />
         <TextField name="name" label="Name" />
+        <TemplatePicker kind="caps" label="Limits from a template" />
         <TypeFields />
         <ProviderChoice />
         <LiveSize />

@@ -23,7 +23,7 @@ export function SettingsTab({ campaign }: { campaign: Campaign }) {
       <div className="grid items-start gap-3 lg:grid-cols-2">
         <Card title="General">
           <TextField name="name" label="Name" />
-          <TextField name="description" label="Notes" multiline />
+          <TextField name="description" label="Description" multiline />
           <PickerField
             name="publisher_id"
             label="Only for publisher"

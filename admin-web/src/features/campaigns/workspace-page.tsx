@@ -5,10 +5,12 @@ import { SCALE, ScaleDialog } from "@/features/caps/scale";
 import { LimitsTab } from "@/features/caps/tab";
 import { CreativesTable } from "@/features/creatives/table";
 import { LaunchesTable } from "@/features/launches/table";
+import { NotesCard } from "@/features/notes/thread";
 import { PostbacksTab } from "@/features/postback-configs/campaign-tab";
 import { RotationTab } from "@/features/rotation/tab";
 import { ScheduleTab } from "@/features/schedules/tab";
 import { SupplyTab } from "@/features/supply/tab";
+import { saveAsTemplate } from "@/features/templates/resource";
 import { ActionMenu } from "@/kit/actions/action-menu";
 import { Page, Tabs, type Tab } from "@/kit/page";
 import { RecordPage } from "@/kit/record-page";
@@ -44,6 +46,7 @@ const TABS: Tab<{ campaign: Campaign }>[] = [
   },
   { path: "postbacks", title: "Postbacks", view: PostbacksTab },
   { path: "settings", title: "Settings", view: SettingsTab },
+  { path: "notes", title: "Notes", view: ({ campaign }) => <NotesCard on="campaign" id={campaign.id} /> },
   {
     path: "history",
     title: "History",
@@ -66,7 +69,13 @@ export default function WorkspacePage() {
               <LaunchButton campaign={campaign} />
               <ActionMenu
                 label="Campaign actions"
-                actions={[CLONE, SCALE, ...CAMPAIGN_STATUS_ACTIONS.map(forOne)]}
+                actions={[
+                  CLONE,
+                  SCALE,
+                  saveAsTemplate("campaign"),
+                  saveAsTemplate("caps", "Save limits as template"),
+                  ...CAMPAIGN_STATUS_ACTIONS.map(forOne),
+                ]}
                 subject={campaign}
               />
             </>

@@ -3,6 +3,7 @@ import { useSettings } from "@/api/settings";
 import { PreviewCard } from "@/features/campaigns/launch-preview";
 import { CAMPAIGNS, type Campaign } from "@/features/campaigns/resource";
 import { PUBLISHERS } from "@/features/publishers/resource";
+import { TemplatePicker } from "@/features/templates/picker";
 import { ActionButtons } from "@/kit/actions/action-buttons";
 import { Field, FieldRow } from "@/kit/form/field";
 import { PickerField } from "@/kit/form/list-fields";
@@ -38,6 +39,9 @@ export function LimitsTab({ campaign }: { campaign: Campaign }) {
     <div className="grid grid-cols-1 items-start gap-3 xl:grid-cols-[minmax(0,1fr)_24rem]">
       {/* Scaling changes the caps from outside the form. */}
       <RecordForm key={JSON.stringify(campaign.caps)} resource={CAMPAIGNS} record={campaign} blank={EDITED}>
+        <div className="mb-3 max-w-sm empty:hidden">
+          <TemplatePicker kind="caps" label="Fill in from a template" always />
+        </div>
         <LimitsCards
           capActions={!unsaved && <ActionButtons size="small" actions={[SCALE]} subject={campaign} />}
         />

@@ -1,6 +1,7 @@
 import { ChartLine, Copy } from "lucide-react";
 import { createRecord } from "@/api/resources";
 import { CAMPAIGNS } from "@/features/campaigns/resource";
+import { showNotes } from "@/features/notes/resource";
 import { DELIVERY_METRIC_IDS } from "@/features/reports/metrics";
 import { PerformanceTable } from "@/features/reports/performance-table";
 import type { Action } from "@/kit/actions/action";
@@ -81,6 +82,7 @@ const DUPLICATE: Action<Creative> = {
 const ROW_ACTIONS: Action<Creative>[] = [
   editAction(CREATIVES),
   { label: "Figures", icon: ChartLine, run: (creative, navigate) => navigate(figuresLink(creative.id)) },
+  showNotes("creative"),
   DUPLICATE,
   deleteAction(CREATIVES, "A creative can be deleted only until its campaign is first launched."),
 ];

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { listQuery } from "@/api/resources";
 import { useReportingCurrency } from "@/features/currencies/money";
 import { RunningLaunches } from "@/features/launches/running";
+import { AutopilotNotices } from "@/features/rules/notice";
 import { Page } from "@/kit/page";
 import { RangePicker } from "@/kit/time/range-picker";
 import { PostbackHealth, SenderHealth, StallNotice } from "./health";
@@ -24,6 +25,7 @@ export default function CockpitPage() {
       actions={<RangePicker />}
     >
       <StallNotice />
+      <AutopilotNotices />
       {launches.data?.total === 0 ? <SetupGuide /> : <RunningLaunches most={4} optional />}
       <Periods />
       <MissingCosts />

@@ -1,5 +1,6 @@
 import { useCan } from "@/api/session";
 import { AuditTable } from "@/features/audit/audit-table";
+import { NotesCard } from "@/features/notes/thread";
 import { REPLAY_ACTIONS } from "@/features/replays/launch-actions";
 import { Ranking } from "@/features/reports/ranking";
 import { ActionButtons } from "@/kit/actions/action-buttons";
@@ -30,6 +31,7 @@ export default function LaunchPage() {
           <LaunchCard launch={launch} />
           <Reasons launch={launch} />
           <Breakdowns launch={launch} />
+          <NotesCard on="launch" id={launch.id} />
           {can("audit:read") && <AuditTable of={launch.id} />}
         </Page>
       )}

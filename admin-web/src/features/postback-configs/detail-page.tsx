@@ -1,6 +1,7 @@
 import { AuditTable } from "@/features/audit/audit-table";
 import { InboxTable } from "@/features/postbacks/table";
 import { TestButton } from "@/features/postbacks/test-button";
+import { saveAsTemplate } from "@/features/templates/resource";
 import { ActionMenu } from "@/kit/actions/action-menu";
 import { Page, Tabs, type Tab } from "@/kit/page";
 import { RecordPage } from "@/kit/record-page";
@@ -42,7 +43,11 @@ export default function ConfigPage() {
               <TestButton configId={config.id} />
               <ActionMenu
                 label="Config actions"
-                actions={[...STATUS_ACTIONS.map(forOne), ...SECRET_ACTIONS]}
+                actions={[
+                  saveAsTemplate("postback_mapping"),
+                  ...STATUS_ACTIONS.map(forOne),
+                  ...SECRET_ACTIONS,
+                ]}
                 subject={config}
               />
             </>

@@ -1,3 +1,4 @@
+import { TemplatePicker } from "@/features/templates/picker";
 import { Editor } from "@/kit/form/editor";
 import { TextField } from "@/kit/form/fields";
 import { required } from "@/kit/form/form";
@@ -14,6 +15,7 @@ export function ConfigEditor({ campaignId }: { campaignId?: string }) {
       rules={{ name: required() }}
       afterCreating={CONFIGS.link}
     >
+      <TemplatePicker kind="postback_mapping" />
       <TextField name="name" label="Name" />
       <PresetField />
     </Editor>

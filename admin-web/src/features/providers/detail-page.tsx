@@ -1,4 +1,6 @@
 import { AuditTable } from "@/features/audit/audit-table";
+import { NotesCard } from "@/features/notes/thread";
+import { saveAsTemplate } from "@/features/templates/resource";
 import { ActionMenu } from "@/kit/actions/action-menu";
 import { required } from "@/kit/form/form";
 import { RecordForm } from "@/kit/form/record-form";
@@ -41,6 +43,7 @@ const TABS: Tab<{ provider: Provider }>[] = [
     title: "Syncs",
     view: ({ provider }) => <SyncsTable scope={{ config_id: [provider.id] }} />,
   },
+  { path: "notes", title: "Notes", view: ({ provider }) => <NotesCard on="provider" id={provider.id} /> },
   {
     path: "history",
     title: "History",
@@ -60,7 +63,7 @@ export default function ProviderPage() {
           actions={
             <ActionMenu
               label="Provider actions"
-              actions={PROVIDER_STATUS_ACTIONS.map(forOne)}
+              actions={[saveAsTemplate("provider"), ...PROVIDER_STATUS_ACTIONS.map(forOne)]}
               subject={provider}
             />
           }

@@ -156,12 +156,18 @@ function MappingFields() {
   );
 }
 
-export function ProviderFields({ hasSecret }: { hasSecret: boolean }) {
+export function ProviderFields({
+  hasSecret = false,
+  ofTemplate,
+}: {
+  hasSecret?: boolean;
+  ofTemplate?: boolean;
+}) {
   const isMapped = useWatch({ name: "provider_type" }) === "json";
   return (
     <div className="min-w-0 space-y-4">
       <FieldRow>
-        <TextField name="name" label="Name" />
+        {!ofTemplate && <TextField name="name" label="Name" />}
         <TypeField />
       </FieldRow>
       <TextField
@@ -170,7 +176,7 @@ export function ProviderFields({ hasSecret }: { hasSecret: boolean }) {
         placeholder="https://api.example.com/offers"
         hint="Write {feed} for a part that differs from campaign to campaign."
       />
-      <AuthFields oauth hasSecret={hasSecret} />
+      <AuthFields oauth hasSecret={hasSecret} secretless={ofTemplate} />
       {isMapped && <RequestFields />}
       {isMapped && <MappingFields />}
       <FieldGroup title="Links">

@@ -1,4 +1,6 @@
 import { STATUS_FILTER } from "@/features/supply/partner-fields";
+import { TemplatePicker } from "@/features/templates/picker";
+import { saveAsTemplate } from "@/features/templates/resource";
 import { Editor } from "@/kit/form/editor";
 import { required } from "@/kit/form/form";
 import { DASH, formatDuration } from "@/kit/format";
@@ -45,6 +47,7 @@ export default function ProvidersPage() {
         columns={COLUMNS}
         filters={[STATUS_FILTER]}
         rowActions={[
+          saveAsTemplate("provider"),
           deleteAction(PROVIDERS, "Only a provider with no campaigns or creatives can be deleted."),
         ]}
         bulkActions={PROVIDER_STATUS_ACTIONS}
@@ -58,6 +61,7 @@ export default function ProvidersPage() {
         rules={{ name: required() }}
         afterCreating={PROVIDERS.link}
       >
+        <TemplatePicker kind="provider" />
         <div className="grid grid-cols-1 items-start gap-5 lg:grid-cols-2">
           <ProviderFields hasSecret={false} />
           <ProviderPreview />

@@ -1,5 +1,6 @@
 import { Copy, KeyRound } from "lucide-react";
 import { answer, api } from "@/api/client";
+import { saveAsTemplate } from "@/features/templates/resource";
 import type { Action } from "@/kit/actions/action";
 import { forOne } from "@/kit/resource";
 import { SOURCE_STATUS_ACTIONS, SOURCES, type Source } from "./resource";
@@ -33,4 +34,9 @@ const REGENERATE_KEY: Action<Source> = {
   },
 };
 
-export const SOURCE_ACTIONS = [CLONE, ...SOURCE_STATUS_ACTIONS.map(forOne), REGENERATE_KEY];
+export const SOURCE_ACTIONS = [
+  CLONE,
+  saveAsTemplate("source"),
+  ...SOURCE_STATUS_ACTIONS.map(forOne),
+  REGENERATE_KEY,
+];

@@ -1,6 +1,7 @@
 import { AuditTable } from "@/features/audit/audit-table";
 import { BlocklistTab } from "@/features/blocklists/tab";
 import { LtvTab } from "@/features/cohorts/source-tab";
+import { NotesCard } from "@/features/notes/thread";
 import { ActionMenu } from "@/kit/actions/action-menu";
 import { Page, Tabs, type Tab } from "@/kit/page";
 import { RecordPage } from "@/kit/record-page";
@@ -22,6 +23,7 @@ const TABS: Tab<{ source: Source }>[] = [
   { path: "install", title: "Install", view: InstallTab },
   { path: "prompt", title: "Prompt", view: PromptTab },
   { path: "settings", title: "Settings", view: SettingsTab },
+  { path: "notes", title: "Notes", view: ({ source }) => <NotesCard on="source" id={source.id} /> },
   {
     path: "history",
     title: "History",

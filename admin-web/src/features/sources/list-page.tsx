@@ -1,6 +1,8 @@
 import { Code, Pencil } from "lucide-react";
 import { PUBLISHERS } from "@/features/publishers/resource";
 import { PerformanceTable } from "@/features/reports/performance-table";
+import { TemplatePicker } from "@/features/templates/picker";
+import { saveAsTemplate } from "@/features/templates/resource";
 import { VAPID_KEYS } from "@/features/vapid-keys/resource";
 import type { Action } from "@/kit/actions/action";
 import { Editor } from "@/kit/form/editor";
@@ -41,6 +43,7 @@ const ROW_ACTIONS: Action<Source>[] = [
   },
   { label: "Get the snippet", icon: Code, run: (source, go) => go(`/sources/${source.id}/install`) },
   CLONE,
+  saveAsTemplate("source"),
 ];
 
 export default function SourcesPage() {
@@ -78,6 +81,7 @@ export default function SourcesPage() {
         rules={SOURCE_RULES}
         afterCreating={(source) => `/sources/${source.id}/install`}
       >
+        <TemplatePicker kind="source" />
         <SourceFields />
       </Editor>
     </Page>

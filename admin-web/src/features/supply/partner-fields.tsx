@@ -38,7 +38,15 @@ const CLIENT_AUTH = [
   { value: "client_secret_basic", label: "As HTTP Basic" },
 ];
 
-export function AuthFields({ oauth, hasSecret }: { oauth?: boolean; hasSecret: boolean }) {
+export function AuthFields({
+  oauth,
+  hasSecret,
+  secretless,
+}: {
+  oauth?: boolean;
+  hasSecret: boolean;
+  secretless?: boolean;
+}) {
   const kind = useWatch({ name: "endpoint_config.auth.kind" }) as string;
   const named = { header: "Header name", query: "Parameter name" }[kind];
   return (
@@ -52,7 +60,7 @@ export function AuthFields({ oauth, hasSecret }: { oauth?: boolean; hasSecret: b
         {named && <TextField name="endpoint_config.auth.name" label={named} />}
         {kind === "oauth2" && <TextField name="endpoint_config.auth.client_id" label="Client ID" />}
       </FieldRow>
-      {kind !== "none" && (
+      {kind !== "none" && !secretless && (
         <Field<string | undefined>
           name="secret"
           label={kind === "oauth2" ? "Client secret" : "Secret"}
