@@ -56,7 +56,7 @@ async def test_a_buyer_catches_a_losing_source_undoes_it_and_saves_it_as_a_templ
     [template] = (await scene.get("/templates", q=source["name"]))["items"]
     pilot.leftovers.append(f"/templates/{template['id']}")
 
-    await console.open(f"/templates?id={template['id']}&edit={template['id']}")
+    await console.open(f"/templates?q={template['id']}&edit={template['id']}")
     await console.field("Title").fill("Stay tuned?")
     await console.button("Save").click()
     await console.button("Use").click()
