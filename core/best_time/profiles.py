@@ -13,7 +13,8 @@ from core.resources.context import Context
 from core.stores import Stores, clickhouse
 from core.subscribers.zones import offset_changes
 
-HISTORY = timedelta(days=60)
+# The shortest retention. Past it only the pushes that were clicked may be left.
+HISTORY = timedelta(days=45)
 FRESH_FOR = timedelta(hours=24)
 
 _SAMPLED_PEOPLE = 50_000

@@ -87,7 +87,10 @@ function NextStep({ campaign }: { campaign: Campaign }) {
     <Card title="Next step" className="xl:col-span-2">
       {campaign.creative_count ? (
         <Empty icon={Rocket} title="Not launched yet">
-          Check the audience, then press Launch. Progress and results appear here as they come in.
+          {(campaign.sequence_id ?? campaign.best_time)
+            ? "Nobody has been due yet."
+            : "Check the audience, then press Launch."}{" "}
+          Progress and results appear here as they come in.
         </Empty>
       ) : (
         <Empty icon={MessageSquareText} title="Write the notification" action={add}>
