@@ -35,7 +35,7 @@ async def standing(console, label):
 async def tiles(console):
     buttons = console.page.get_by_role("region", name="Trends").locator("button[title]")
     lines = (text.split("\n") for text in await buttons.all_inner_texts())
-    shown = {label: amount.removesuffix("USD") for label, amount, *_ in lines}
+    shown = {label.removesuffix(" USD"): amount for label, amount, *_ in lines}
     return tuple(shown[label] for label in MONEY)
 
 

@@ -28,7 +28,7 @@ export function OverviewTab({ campaign }: { campaign: Campaign }) {
             {!latest.routine && <Reasons launch={latest} />}
             <div className="grid grid-cols-1 gap-3 xl:grid-cols-3">
               <Trends
-                metrics={["sent", "clicks", "ctr", "conversions", "revenue", "cost", "profit", "roi"]}
+                metrics={["sent", "conversions", "revenue", "cost", "profit", "roi"]}
                 scope={scope}
                 className="xl:col-span-2"
               />

@@ -2,7 +2,7 @@ import { Figure, type MetricId } from "@/features/reports/metrics";
 import { counted, DASH, formatCount, formatMoney, formatPrice, formatShare } from "@/kit/format";
 import type { Column } from "@/kit/table/columns";
 import { cn } from "@/kit/ui/cn";
-import { numberOf, type CohortRow, type CohortTotals } from "./query";
+import { numberOf, type CohortDay, type CohortRow, type CohortTotals } from "./query";
 
 /** What the heat map can show for each day. */
 export const HEATS = [
@@ -38,6 +38,9 @@ const column = (
 
 const figure = (id: MetricId) => (figures: CohortTotals) => <Figure figures={figures} id={id} />;
 
+/** One lucky conversion among so few of a row's subscribers would look like a reason to bid more. */
+const isThin = (day: CohortDay, row: CohortTotals) => day.subscribers < row.subscribers / 10;
+
 function dayColumn(day: number, index: number, { value: name, help, format }: Heat, hottest: number) {
   function show(figures: CohortTotals) {
     const reached = figures.days[index];
@@ -48,6 +51,7 @@ function dayColumn(day: number, index: number, { value: name, help, format }: He
     // A loss ends at 100%, whatever the largest gain is.
     const strength = Math.min(1, Math.abs(amount) / (amount < 0 ? 1 : hottest || 1));
     const whose = counted(reached.subscribers, "subscriber");
+    const thin = isThin(reached, figures);
     return (
       <div
         title={
@@ -55,9 +59,9 @@ function dayColumn(day: number, index: number, { value: name, help, format }: He
             ? `So far: day ${day} is not over for these ${whose}`
             : `Of the ${whose} who have finished day ${day}`
         }
-        className={cn("-m-1 min-w-14 rounded-sm p-1", reached.running && "italic")}
+        className={cn("-m-1 min-w-14 rounded-sm p-1", reached.running && "italic", thin && "text-muted-foreground")}
         style={{
-          background: `color-mix(in oklab, var(${colour}) ${strength * MOST_COLOUR_PERCENT}%, transparent)`,
+          background: `color-mix(in oklab, var(${colour}) ${thin ? 0 : strength * MOST_COLOUR_PERCENT}%, transparent)`,
         }}
       >
         {format(numberOf(reached[name]))}
@@ -76,7 +80,7 @@ export const DAYS = [0, 1, 3, 7, 14, 30, 60, 90];
 export function cohortColumns(heat: Heat, rows: CohortRow[] = []): Column<CohortRow>[] {
   const hottest = Math.max(
     0,
-    ...rows.flatMap(({ days }) => days.map((day) => numberOf(day?.[heat.value]) ?? 0)),
+    ...rows.flatMap((row) => row.days.map((day) => (day && !isThin(day, row) ? Number(day[heat.value]) : 0))),
   );
   const hidden = { hidden: true };
   return [

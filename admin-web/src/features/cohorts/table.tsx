@@ -102,7 +102,7 @@ export function CohortTable({ scope = {} }: { scope?: Scope }) {
       {!!data?.total && (
         <p className="text-muted-foreground text-xs">
           Each day is cumulative and counts the subscribers who have finished it. A day in <i>italics</i> is
-          still running, and a blank one has not been reached.
+          still running, and a blank one has not been reached. A grey one rests on under a tenth of its row.
         </p>
       )}
       <MarksNote rows={data?.rows} />

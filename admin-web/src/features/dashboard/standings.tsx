@@ -87,7 +87,9 @@ function Board({ by, title }: { by: string; title: string }) {
           </div>
         )}
       </Loaded>
-      <MarksNote rows={rows} />
+      <MarksNote rows={rows}>
+        {["campaign", "creative"].includes(by) && "The traffic is already bought, so pausing an ad does not save its share. "}
+      </MarksNote>
     </Card>
   );
 }
@@ -102,7 +104,7 @@ interface SideProps {
 
 function Side({ label, rows, by, group: { key, text, link }, blocking }: SideProps) {
   const figureCell = (id: MetricId) =>
-    cn("min-w-18 pl-2 whitespace-nowrap", ON_WIDE_SCREENS.includes(id) && "max-sm:hidden");
+    cn("min-w-18 pl-3 whitespace-nowrap", ON_WIDE_SCREENS.includes(id) && "max-sm:hidden");
   return (
     <table aria-label={label} className="w-full text-right tabular-nums">
       <thead>

@@ -1,7 +1,7 @@
 import { amountOf, type Figures } from "./metrics";
 
 /** Explains the marks that `Figure` puts on `rows`, if it puts any. */
-export function MarksNote({ rows = [] }: { rows?: Figures[] }) {
+export function MarksNote({ rows = [], children }: { rows?: Figures[]; children?: string | false }) {
   const spread = rows.some((row) => amountOf(row, "spread_cost"));
   const unallocated = rows.some((row) => amountOf(row, "unallocated_cost"));
   if (!spread && !unallocated) return null;
@@ -9,6 +9,7 @@ export function MarksNote({ rows = [] }: { rows?: Figures[] }) {
     <p className="text-muted-foreground text-xs">
       {spread &&
         "≈ Spend was not stated for this row, so it has a share by subscribers gained or pushes sent. "}
+      {spread && children}
       {unallocated && "* Includes unallocated spend, which had no subscribers or sends to be shared over."}
     </p>
   );

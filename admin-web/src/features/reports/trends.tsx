@@ -85,14 +85,10 @@ export function Trends({ metrics, scope, className }: TrendsProps) {
           >
             <span className="text-muted-foreground block truncate text-xs font-medium">
               {metric(id).label}
+              {metric(id).format === formatMoney && <span className="font-normal"> {currency}</span>}
             </span>
-            <span className="block text-lg/7 font-semibold tracking-tight tabular-nums md:text-xl/8">
+            <span className="block text-lg/7 whitespace-nowrap font-semibold tracking-tight tabular-nums md:text-xl/8">
               <Figure figures={current.data?.totals} id={id} />
-              {metric(id).format === formatMoney && (
-                <small className="text-muted-foreground ml-1 inline-block text-xs font-normal">
-                  {currency}
-                </small>
-              )}
             </span>
             <Change id={id} now={current.data?.totals} then={earlier.data?.totals} />
           </button>

@@ -28,8 +28,6 @@ export function OverviewTab({ source }: { source: Source }) {
       <Trends
         metrics={[
           "subscribed",
-          "unsubscribed",
-          "clicks",
           "revenue",
           "cost",
           "profit",
