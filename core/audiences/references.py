@@ -35,7 +35,7 @@ async def describe_filters_naming(session: AsyncSession, id: UUID) -> list[str]:
     """Phrases for the other campaigns, segments and sequences whose filters name this record."""
     anywhere = cast(f'$.** ? (@ == "{id}")', JSONPATH)
     phrases = []
-    for table in map(table_of, (Campaign, Segment, Sequence)):
+    for table in (table_of(Campaign), table_of(Segment), table_of(Sequence)):
         naming = func.jsonb_path_exists(table.c.filters, anywhere) & (table.c.id != id)
         phrases += await describe_rows(session, table, naming)
     return [f"the filters of {some}" for some in phrases]

@@ -36,7 +36,8 @@ class Evidence:
 
 def global_rates(evidence: Evidence) -> Numbers:
     """Clicks per push, where 1 is average."""
-    return _shrunk(evidence, _TIE_BREAK, _GLOBAL_PRIOR) * _TIE_BREAK
+    rates: Numbers = _shrunk(evidence, _TIE_BREAK, _GLOBAL_PRIOR) * _TIE_BREAK
+    return rates
 
 
 def source_rates(evidence: Evidence, overall: Numbers) -> Numbers:
