@@ -14,8 +14,8 @@ Floats = NDArray[np.float64]
 
 # An arm starts out like the average one, as firmly as this many responses or conversions would say so.
 _PRIOR_EVENTS = 3.0
-# An arm that has not converted yet may be one that pays seldom and this many times the usual.
-_UNSEEN_PAYOUT = 5
+# Plain Thompson sampling spends too long on arms that are a little behind, so play halves the variance.
+PLAYING_FIRMNESS = 2
 # With no revenue at all, doubt about what a response is worth fades as if this many converted.
 _ASSUMED_CONVERSION_RATE = 0.01
 
@@ -55,8 +55,8 @@ class Belief:
     def mean(self) -> Floats:
         return self.shape / self.rate
 
-    def draw(self, random: np.random.Generator, count: int) -> Floats:
-        return random.standard_gamma(self.shape, (count, len(self.shape))) / self.rate
+    def draw(self, random: np.random.Generator, count: int, firmness: float) -> Floats:
+        return random.standard_gamma(self.shape * firmness, (count, len(self.shape))) / (self.rate * firmness)
 
 
 def rate_belief(events: Floats, exposure: Floats) -> Belief:
@@ -77,7 +77,7 @@ def worth_belief(evidence: Evidence) -> Belief:
     matured = np.maximum(evidence.matured, evidence.conversions)
     payouts = np.divide(revenue, evidence.conversions, out=np.zeros_like(revenue), where=paid)
     # Revenue is counted in the arm's own payouts, so that a rare, large one is not taken for many small ones.
-    unit = np.where(paid, payouts, payouts[paid].mean() * _UNSEEN_PAYOUT) * evidence.dispersion
+    unit = np.where(paid, payouts, payouts[paid].mean()) * evidence.dispersion
     average = revenue.sum() / matured.sum()
     return Belief(_PRIOR_EVENTS + revenue / unit, _PRIOR_EVENTS / average + matured / unit)
 
@@ -87,10 +87,10 @@ def profit_of(evidence: Evidence, response_rate: Floats, worth: Floats) -> Float
     return response_rate * (worth * (1 - outlay.per_revenue) - outlay.per_response) - outlay.per_trial
 
 
-def draw_profits(evidence: Evidence, random: np.random.Generator, count: int) -> Floats:
+def draw_profits(evidence: Evidence, random: np.random.Generator, count: int, firmness: float = 1) -> Floats:
     """`count` rows of plausible profits per trial. To play, take a row and choose its highest."""
-    response_rate = rate_belief(evidence.responses, evidence.trials).draw(random, count)
-    return profit_of(evidence, response_rate, worth_belief(evidence).draw(random, count))
+    response_rate = rate_belief(evidence.responses, evidence.trials).draw(random, count, firmness)
+    return profit_of(evidence, response_rate, worth_belief(evidence).draw(random, count, firmness))
 
 
 def chances_of_best(profits: Floats) -> Floats:

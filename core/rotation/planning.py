@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from core.campaigns.creatives import CreativeView
-from core.rotation.bandit import Evidence, Floats, draw_profits, rate_belief, worth_belief
+from core.rotation.bandit import PLAYING_FIRMNESS, Evidence, Floats, draw_profits, rate_belief, worth_belief
 from core.rotation.scoring import Figures, scores_of
 from core.rotation.selection import Flags, Plan
 from core.rotation.settings import RotationSettings, SelectionMode
@@ -65,6 +65,6 @@ def _boosted_profits(figures: Figures, ids: list[str], boosts: Floats, seed: int
     """A boost of 25 adds the average creative's revenue, as 25 points of a score stand for that."""
     evidence = figures.evidence(ids)
     average = (rate_belief(evidence.responses, evidence.trials).mean * worth_belief(evidence).mean).mean()
-    profits = draw_profits(evidence, np.random.default_rng(seed), _DRAWS)[:, : len(boosts)]
+    profits = draw_profits(evidence, np.random.default_rng(seed), _DRAWS, PLAYING_FIRMNESS)[:, : len(boosts)]
     boosted: Floats = profits + average * boosts / _DOUBLING_BOOST
     return boosted

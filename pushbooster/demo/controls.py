@@ -13,6 +13,7 @@ from core.schedules.timing import OWN_ZONES, Weekday
 from core.stores import Stores
 from models.launches import Launch
 from models.schedules import ScheduleRun
+from pushbooster.demo.creative_lab import add_creative_lab
 from pushbooster.demo.records import Progress
 from pushbooster.demo.samples import CAMPAIGNS as SAMPLES
 from pushbooster.demo.samples import SampleCampaign
@@ -73,6 +74,7 @@ async def ensure_controls(stores: Stores, progress: Progress) -> None:
             await CAMPAIGNS.update(context, id, CAMPAIGNS.update_input(**changes))
             if sample.weekdays:
                 await _schedule(context, id, sample)
+        await add_creative_lab(context, progress)
         progress.controls_added = True
         await progress.save(session)
 

@@ -68,7 +68,9 @@ class PastLaunch:
 
     def _choose_creatives(self, count: int) -> None:
         ids, shape = [str(it.id) for it in self._offered], (count, len(self._offered))
-        choice = choose(self._plan, self._number, np.arange(count), np.ones(shape, bool), History.blank(*shape))
+        choice = choose(
+            self._plan, self._number, np.arange(count), np.ones(shape, bool), History.blank(*shape)
+        )
         self._creative_ids = [ids[column] for column in choice.columns.tolist()]
 
     def _finish(self, total: int) -> None:

@@ -12,7 +12,7 @@ import { PickerField } from "@/kit/form/list-fields";
 import { counted } from "@/kit/format";
 import { NewButton } from "@/kit/new-button";
 import { Page, Tabs, type Tab } from "@/kit/page";
-import { recordsOf } from "@/kit/pickers/choices";
+import { recordsOf, type Choices } from "@/kit/pickers/choices";
 import { defineResource, type Resource } from "@/kit/resource";
 import { Notice } from "@/kit/states";
 import { columnsFor } from "@/kit/table/columns";
@@ -28,7 +28,7 @@ interface List {
   resource: Resource<Name>;
   kinds: Record<string, [label: string, hint: string]>;
   /** What an entry can be narrowed to, and the kinds for which it can. */
-  scope: { noun: "campaign" | "source"; label: string; resource: Resource; kinds: string[] };
+  scope: { noun: "campaign" | "source"; label: string; choices: Choices; kinds: string[] };
   add: string;
   empty: string;
   onRemoving: string;
@@ -50,7 +50,7 @@ const RULES: List = {
     word: ["Word or phrase", "They match as whole words, whatever the case, accents or punctuation."],
     domain: ["Domain", "Each covers its subdomains, in target, button and image URLs."],
   },
-  scope: { noun: "campaign", label: "Campaign", resource: CAMPAIGNS, kinds: ["word", "domain"] },
+  scope: { noun: "campaign", label: "Campaign", choices: recordsOf(CAMPAIGNS), kinds: ["word", "domain"] },
   add: "Add rules",
   empty: "Ban words and domains. A creative or a bid that uses one is not shown.",
   onRemoving: "Creatives that nothing else blocks are shown again.",
@@ -63,7 +63,7 @@ const SUPPRESSIONS: List = {
     subscriber: ["Subscriber", "Their IDs, as on each subscriber’s page."],
     ip_range: ["IP range", "Such as 192.0.2.7 or 192.0.2.0/24. Clicks from there do not count either."],
   },
-  scope: { noun: "source", label: "Source", resource: SOURCES, kinds: ["subid"] },
+  scope: { noun: "source", label: "Source", choices: recordsOf(SOURCES), kinds: ["subid"] },
   add: "Add suppressions",
   empty: "List subscribers, subids and IP ranges that no campaign may reach.",
   onRemoving: "Campaigns can reach those subscribers again.",
@@ -102,7 +102,7 @@ function ListTable({ list }: { list: List }) {
         ]}
         filters={[
           { id: "kind", label: "Kind", choices: { options: kindsOf(list) } },
-          { id: `${scope.noun}_id`, label: scope.label, choices: recordsOf(scope.resource) },
+          { id: `${scope.noun}_id`, label: scope.label, choices: scope.choices },
         ]}
         tools={<NewButton resource={resource} label={list.add} size="small" />}
         bulkActions={[remove]}
@@ -157,7 +157,7 @@ function ValueFields({ list: { kinds, scope } }: { list: List }) {
         <PickerField
           name="scope"
           label={scope.label}
-          choices={recordsOf(scope.resource)}
+          choices={scope.choices}
           empty={null}
           placeholder={`Every ${scope.noun}`}
         />
