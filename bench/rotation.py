@@ -163,7 +163,7 @@ class Run:
         arm, _, delay, payout = self._conversions[self._conversions[:, 1] + self._conversions[:, 2] <= now].T
 
         def by_arm(values: Floats) -> Floats:
-            return np.bincount(arm.astype(int), values, len(self._arms))
+            return np.bincount(arm.astype(int), values, len(self._arms)).astype(float)
 
         conversions, revenue = by_arm(np.ones_like(payout)), by_arm(payout)
         delays = np.bincount(np.searchsorted(DELAY_HOURS[:-1], delay), minlength=len(DELAY_HOURS)).astype(

@@ -63,7 +63,8 @@ async def import_creatives(
     read = await asyncio.to_thread(_creatives, sheet, options, await load_rules(session, campaign.id))
     present = await CREATIVES.of_campaign(session, campaign.id)
     known = {_content(it) for it in present if it.status != "archived"}
-    new, now = [], utc_now()
+    new: list[Creative] = []
+    now = utc_now()
     for content, record in read:
         if content not in known:
             known.add(content)

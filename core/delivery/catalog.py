@@ -166,7 +166,7 @@ class Catalog:
 
     async def creative(self, campaign_id: str, id: str) -> CreativeView | None:
         entry = await self.campaigns.get(campaign_id)
-        return entry and (entry.creatives.get(id) or await self._retired.get(id))
+        return entry.creatives.get(id) or await self._retired.get(id) if entry else None
 
     async def suppressed(self) -> Suppressed:
         return await self._suppressed.get("") or Suppressed()

@@ -88,7 +88,7 @@ class Exposures:
         await clickhouse.insert(self._stores, "creative_exposures", rows)
 
     async def _read(
-        self, sql: str, people: People, values: list[str], kinds: list[str], **more: Any
+        self, sql: str, people: People, values: list[str], kinds: Sequence[str], **more: Any
     ) -> Records:
         parameters = people.query.parameters | {"campaign": self._campaign.id, "kinds": kinds, **more}
         client = await self._stores.clickhouse()

@@ -58,7 +58,8 @@ def _too_few_clicks(evidence: Evidence) -> Flags:
         return np.zeros(len(evidence.conversions), bool)
     expected = evidence.matured * evidence.conversions.sum() / max(evidence.matured.sum(), 1)
     needed = np.where(evidence.conversions > 0, _TELLING_CONVERSIONS, _TELLING_ABSENCE)
-    return np.maximum(evidence.conversions, expected) < needed
+    too_few: Flags = np.maximum(evidence.conversions, expected) < needed
+    return too_few
 
 
 def _boosted_profits(figures: Figures, ids: list[str], boosts: Floats, seed: int) -> Floats:
