@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from typing import Any, Literal
 from uuid import UUID
 
+import sqlalchemy
 from pydantic import Field
-from sqlalchemy import bindparam, select
+from sqlmodel import select
 
 from core.creatives.compliance import CHECKED_FIELDS, Rules, hold_rules, host_of, load_rules, words_of
 from core.resources.context import Context
@@ -77,19 +78,21 @@ class ComplianceRules(ValueList[ComplianceRule, ComplianceRuleView]):
 
     async def changed(self, context: Context) -> None:
         session, table = context.session, table_of(Creative)
-        own = set(await session.scalars(select(self.table.c.campaign_id).distinct()))
+        own = set(await session.exec(select(self.table.c.campaign_id).distinct()))
         rules = {id: await load_rules(session, id) for id in own | {None}}
         names = ("id", "campaign_id", "compliance_problem", *CHECKED_FIELDS)
         connection = await session.connection()
-        creatives = (await connection.execute(select(*(table.c[name] for name in names)))).mappings()
+        creatives = (
+            await connection.execute(sqlalchemy.select(*(table.c[name] for name in names)))
+        ).mappings()
         if changes := await asyncio.to_thread(_new_problems, [dict(row) for row in creatives], rules):
-            update = table.update().where(table.c.id == bindparam("judged"))
-            await connection.execute(update.values(compliance_problem=bindparam("problem")), changes)
+            update = table.update().where(table.c.id == sqlalchemy.bindparam("judged"))
+            await connection.execute(
+                update.values(compliance_problem=sqlalchemy.bindparam("problem")), changes
+            )
 
     async def copy(self, context: Context, campaign_id: UUID, to: UUID) -> None:
-        for rule in (
-            await context.session.scalars(select(self.model).filter_by(campaign_id=campaign_id))
-        ).all():
+        for rule in (await context.session.exec(select(self.model).filter_by(campaign_id=campaign_id))).all():
             context.session.add(self.model(kind=rule.kind, value=rule.value, note=rule.note, campaign_id=to))
 
 

@@ -15,6 +15,7 @@ from core.campaigns.resource import CAMPAIGNS
 from core.campaigns.target_urls import TargetUrl
 from core.creatives.compliance import CHECKED_FIELDS, Rules, hold_rules, load_rules
 from core.creatives.sheets import CreativeSheet, read_creatives
+from core.currencies.amounts import DecimalMark
 from core.errors import Invalid
 from core.resources.context import Context
 from core.resources.fields import Input, View
@@ -33,6 +34,7 @@ class CreativeImport(Input):
     preview: bool = Field(False, description="Read the file, and store nothing.")
     target_url: TargetUrl | None = Field(None, description="For rows that have none.")
     date_order: DateOrder | None = Field(None, description="For dates such as 03/04/2026.")
+    decimal_mark: DecimalMark | None = Field(None, description="For numbers such as 15,000.")
 
 
 class ImportedCreative(View):
@@ -58,7 +60,7 @@ async def import_creatives(
     [campaign] = await CAMPAIGNS.lock(context, [options.campaign_id])
     zone = campaign.timezone or (await read_settings(session)).default_timezone
     sheet = await asyncio.to_thread(
-        read_creatives, file, zone, options.date_order, needs_url=not options.target_url
+        read_creatives, file, zone, options.date_order, options.decimal_mark, needs_url=not options.target_url
     )
     read = await asyncio.to_thread(_creatives, sheet, options, await load_rules(session, campaign.id))
     present = await CREATIVES.of_campaign(session, campaign.id)

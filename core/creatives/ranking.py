@@ -55,7 +55,9 @@ class RankedCreative(View):
     clicks: int
     ctr: float | None
     conversions: float = Field(description="Pending ones count by the campaign's rate of approval.")
-    profit_per_thousand: Estimate | None = Field(description="Impressions. Null until there is revenue.")
+    profit_per_thousand: Estimate | None = Field(
+        description="Impressions. Null until it is shown and any earns."
+    )
     chance_of_best: float | None = Field(description="Among the active creatives.")
     ctr_change: float | None = Field(description="From the first third of its days on show to the last.")
     fatigued: bool
@@ -141,7 +143,7 @@ def _rank(entry: CampaignEntry, daily: Daily, today: int) -> list[RankedCreative
                 ctr=tally.clicks / tally.impressions if tally.impressions else None,
                 conversions=round(tally.conversions, 1),
                 profit_per_thousand=Estimate(low=low, likely=likely, high=high)
-                if evidence.revenue.any()
+                if tally.impressions and evidence.revenue.any()
                 else None,
                 chance_of_best=chances.get(at),
                 ctr_change=ctr_change,

@@ -93,7 +93,7 @@ class CreativeSheet:
 
 
 def read_creatives(
-    file: BinaryIO, zone: str, date_order: DateOrder | None, *, needs_url: bool
+    file: BinaryIO, zone: str, date_order: DateOrder | None, mark: DecimalMark | None, *, needs_url: bool
 ) -> CreativeSheet:
     sheet = read_sheet(file, _HEADERS, _LIMITS)
     for name in ("title", "target_url") if needs_url else ("title",):
@@ -112,5 +112,6 @@ def read_creatives(
         ignored_columns=[header for header in sheet.headers if header not in sheet.chosen.values()],
         zone=ZoneInfo(zone),
         date_order=date_order or infer_date_order([*columns["valid_from"], *columns["valid_to"]]),
-        decimal_mark=sheet.decimal_mark([text for name in _NUMBERS for text in columns[name] if text]),
+        decimal_mark=mark
+        or sheet.decimal_mark([text for name in _NUMBERS for text in columns[name] if text]),
     )

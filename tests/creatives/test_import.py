@@ -71,3 +71,7 @@ async def test_one_faulty_row_keeps_the_whole_file_out_and_is_named(upload, list
     )
     assert await upload.stored() == []
     assert (await upload("title,body\nHi,there", target_url="https://offer.example/"))["added"] == 1
+    capped = "title;url;daily cap\nCapped;https://offer.example;15.000"
+    assert "could mean" in (await upload(capped))["error"]["message"]
+    await upload(capped, decimal_mark=",")
+    assert (await upload.stored())[-1]["daily_cap"] == 15_000

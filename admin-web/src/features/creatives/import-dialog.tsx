@@ -11,7 +11,7 @@ import { TextField } from "@/kit/form/fields";
 import { FileField } from "@/kit/form/file-field";
 import { FormDialog, required } from "@/kit/form/form";
 import { PickerField } from "@/kit/form/list-fields";
-import { DateOrderField, formData } from "@/kit/form/spelling-fields";
+import { BLANK_SPELLING, formData, SpellingFields } from "@/kit/form/spelling-fields";
 import { counted } from "@/kit/format";
 import { recordsOf } from "@/kit/pickers/choices";
 import { Notice } from "@/kit/states";
@@ -20,7 +20,7 @@ import { toast } from "@/kit/ui/toasts";
 import { useDebounced } from "@/kit/use-debounced";
 import { CREATIVES } from "./resource";
 
-const BLANK = { file: null as File | null, campaign_id: "", target_url: "", date_order: "" };
+const BLANK = { file: null as File | null, campaign_id: "", target_url: "", ...BLANK_SPELLING };
 type Values = typeof BLANK;
 
 const SAMPLE = `name,language,title,body,target_url,icon_url,image_url,button 1,weight,countries,valid_to
@@ -76,7 +76,7 @@ export function ImportButton({ campaignId, size }: { campaignId?: string; size?:
             }
           />
           <TextField name="target_url" label="Target URL for rows without one" />
-          <DateOrderField />
+          <SpellingFields />
           <Preview />
         </FormDialog>
       )}

@@ -5,25 +5,19 @@ const FROM_THE_FILE = { value: "", label: "As the file shows" };
 
 export const BLANK_SPELLING = { date_order: "", decimal_mark: "" };
 
-export function DateOrderField() {
-  return (
-    <SelectField
-      name="date_order"
-      label="03/04/2026 is"
-      options={[
-        FROM_THE_FILE,
-        { value: "day_first", label: "3 April" },
-        { value: "month_first", label: "March 4" },
-      ]}
-    />
-  );
-}
-
 /** For a file whose dates or numbers could be read in two ways. */
 export function SpellingFields() {
   return (
     <FieldRow>
-      <DateOrderField />
+      <SelectField
+        name="date_order"
+        label="03/04/2026 is"
+        options={[
+          FROM_THE_FILE,
+          { value: "day_first", label: "3 April" },
+          { value: "month_first", label: "March 4" },
+        ]}
+      />
       <SelectField
         name="decimal_mark"
         label="Decimal mark"
