@@ -61,7 +61,7 @@ async def costs_in_force(
         .group_by(*keys)
         .order_by(*keys)
     )
-    return [CostInForce(*row) for row in await (await session.connection()).execute(statement)]
+    return [CostInForce._make(row) for row in await (await session.connection()).execute(statement)]
 
 
 async def imported_days(

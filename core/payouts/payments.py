@@ -8,7 +8,7 @@ from uuid import UUID
 
 from pydantic import Field
 from sqlalchemy import func
-from sqlmodel import select
+from sqlmodel import col, select
 
 from core.currencies.amounts import Currency, Money
 from core.errors import Conflict, Invalid
@@ -103,7 +103,7 @@ class Payments(Resource[Payment, PaymentView]):
 
 
 async def _require_new_reference(context: Context, payment: Payment) -> None:
-    same = select(Payment.paid_on).where(
+    same = select(col(Payment.paid_on)).where(
         Payment.publisher_id == payment.publisher_id,
         Payment.status == "paid",
         func.lower(Payment.reference) == func.lower(payment.reference),

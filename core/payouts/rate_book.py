@@ -56,8 +56,8 @@ class RateBook:
 
     def find(self, publisher_id: UUID, source_id: UUID, country: str, day: date) -> PayoutRate | None:
         """`day` is a day of UTC."""
-        for scope in ((source_id, country), (source_id, ""), (None, country), (None, "")):
-            for rate in self._by_scope.get((publisher_id, *scope), ()):
+        for source, place in ((source_id, country), (source_id, ""), (None, country), (None, "")):
+            for rate in self._by_scope.get((publisher_id, source, place), ()):
                 if is_in_effect(rate, day):
                     return rate
         return None

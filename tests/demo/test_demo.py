@@ -172,3 +172,20 @@ def test_the_sequence_has_a_history_and_the_best_time_campaign_a_lift(api):
     assert Decimal(figures[0]["revenue"]) > 0
     assert get(api, f"{best_time}/report")["lift"]["verdict"] == "better"
     assert get(api, f"{best_time}/plan")["computed_at"]
+
+
+def test_one_source_loses_money_and_the_ledger_has_what_the_reports_have(api):
+    days = {"to": time.strftime("%F", time.gmtime(time.time() - 7 * 86_400)), "timezone": "UTC"}
+    report = get(api, "reports", group_by="source", metrics="profit,cost,publisher_earnings", **days)
+    accrued = get(api, "ledger-entries", kind=["earning", "reversal"], last_day=days["to"])["totals"]["USD"]
+
+    assert Decimal(next(it for it in report["rows"] if it["source_name"] == "Clip Vault")["profit"]) < 0
+    assert Decimal(report["totals"]["cost"]) == Decimal(
+        get(api, "costs", last_day=days["to"])["totals"]["value"]
+    )
+    assert (
+        abs(Decimal(accrued) - Decimal(report["totals"]["publisher_earnings"]))
+        < Decimal("0.001")
+        < Decimal(accrued)
+    )
+    assert get(api, "payments")["total"] == 2

@@ -121,6 +121,163 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/alert-subscriptions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Alert Subscriptions */
+        get: operations["list_alert_subscriptions"];
+        put?: never;
+        /** Create Alert Subscription */
+        post: operations["create_alert_subscription"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/alert-subscriptions/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Alert Subscriptions
+         * @description Every row that matches, as CSV. `columns` chooses and orders the fields.
+         */
+        get: operations["export_alert_subscriptions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/alert-subscriptions/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Alert Subscription */
+        get: operations["get_alert_subscription"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Alert Subscription
+         * @description Answers 409, naming the dependants, while anything depends on it.
+         */
+        delete: operations["delete_alert_subscription"];
+        options?: never;
+        head?: never;
+        /**
+         * Update Alert Subscription
+         * @description Changes the fields that are given. Null clears a field that may be empty.
+         */
+        patch: operations["update_alert_subscription"];
+        trace?: never;
+    };
+    "/api/v1/alert-subscriptions/bulk-status": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Set Alert Subscriptions Status
+         * @description Changes all of them, or none.
+         */
+        post: operations["set_alert_subscriptions_status"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/alert-subscriptions/{id}/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Try Alert Subscription
+         * @description Sends one message now, with no retry. Its `status` and `problem` say what came of it.
+         */
+        post: operations["try_alert_subscription"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/alert-messages": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Alert Messages */
+        get: operations["list_alert_messages"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/alert-messages/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Alert Messages
+         * @description Every row that matches, as CSV. `columns` chooses and orders the fields.
+         */
+        get: operations["export_alert_messages"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/alert-messages/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Alert Message */
+        get: operations["get_alert_message"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/segments": {
         parameters: {
             query?: never;
@@ -272,6 +429,260 @@ export interface paths {
         get: operations["get_audit_entry"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/rule-metrics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Rule Metrics */
+        get: operations["list_rule_metrics"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/automation-rules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Automation Rules */
+        get: operations["list_automation_rules"];
+        put?: never;
+        /** Create Automation Rule */
+        post: operations["create_automation_rule"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/automation-rules/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Automation Rules
+         * @description Every row that matches, as CSV. `columns` chooses and orders the fields.
+         */
+        get: operations["export_automation_rules"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/automation-rules/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Automation Rule */
+        get: operations["get_automation_rule"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Automation Rule
+         * @description Answers 409, naming the dependants, while anything depends on it.
+         */
+        delete: operations["delete_automation_rule"];
+        options?: never;
+        head?: never;
+        /**
+         * Update Automation Rule
+         * @description Changes the fields that are given. Null clears a field that may be empty.
+         */
+        patch: operations["update_automation_rule"];
+        trace?: never;
+    };
+    "/api/v1/automation-rules/bulk-status": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Set Automation Rules Status
+         * @description Changes all of them, or none.
+         */
+        post: operations["set_automation_rules_status"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/automation-rules/backtest": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Backtest Draft Rule
+         * @description Of a rule that need not be saved.
+         */
+        post: operations["backtest_draft_rule"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/automation-rules/{id}/backtest": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Backtest Rule
+         * @description What it would have done over the last 7 days.
+         */
+        get: operations["backtest_rule"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/automation-rules/{id}/standings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Rule Standings
+         * @description Each subject's figures now, and what a check would make of them.
+         */
+        get: operations["get_rule_standings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/automation-rules/{id}/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Check Rule Now
+         * @description Answers once the check is over. An active rule acts.
+         */
+        post: operations["check_rule_now"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/rule-firings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Rule Firings */
+        get: operations["list_rule_firings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/rule-firings/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Rule Firings
+         * @description Every row that matches, as CSV. `columns` chooses and orders the fields.
+         */
+        get: operations["export_rule_firings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/rule-firings/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Rule Firing */
+        get: operations["get_rule_firing"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/rule-firings/{id}/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Undo Rule Firing
+         * @description Answers 409 if somebody has changed the same thing since.
+         */
+        post: operations["undo_rule_firing"];
         delete?: never;
         options?: never;
         head?: never;
@@ -686,6 +1097,172 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/compliance-rules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Compliance Rules */
+        get: operations["list_compliance_rules"];
+        put?: never;
+        /** Create Compliance Rule */
+        post: operations["create_compliance_rule"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/compliance-rules/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Compliance Rules
+         * @description Every row that matches, as CSV. `columns` chooses and orders the fields.
+         */
+        get: operations["export_compliance_rules"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/compliance-rules/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Compliance Rule */
+        get: operations["get_compliance_rule"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Compliance Rule
+         * @description Answers 409, naming the dependants, while anything depends on it.
+         */
+        delete: operations["delete_compliance_rule"];
+        options?: never;
+        head?: never;
+        /**
+         * Update Compliance Rule
+         * @description Changes the fields that are given. Null clears a field that may be empty.
+         */
+        patch: operations["update_compliance_rule"];
+        trace?: never;
+    };
+    "/api/v1/compliance-rules/bulk": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add Compliance Rules
+         * @description Adds all of them, or none. Creatives that break one are blocked at once.
+         */
+        post: operations["add_compliance_rules"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/suppressions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Suppressions */
+        get: operations["list_suppressions"];
+        put?: never;
+        /** Create Suppression */
+        post: operations["create_suppression"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/suppressions/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Suppressions
+         * @description Every row that matches, as CSV. `columns` chooses and orders the fields.
+         */
+        get: operations["export_suppressions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/suppressions/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Suppression */
+        get: operations["get_suppression"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Suppression
+         * @description Answers 409, naming the dependants, while anything depends on it.
+         */
+        delete: operations["delete_suppression"];
+        options?: never;
+        head?: never;
+        /**
+         * Update Suppression
+         * @description Changes the fields that are given. Null clears a field that may be empty.
+         */
+        patch: operations["update_suppression"];
+        trace?: never;
+    };
+    "/api/v1/suppressions/bulk": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add Suppressions
+         * @description Adds all of them, or none.
+         */
+        post: operations["add_suppressions"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/traffic-accounts": {
         parameters: {
             query?: never;
@@ -905,6 +1482,46 @@ export interface paths {
         patch: operations["update_cost_mapping"];
         trace?: never;
     };
+    "/api/v1/campaigns/{id}/creative-ranking": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Creative Ranking
+         * @description Scores, labels and rank history of the campaign's creatives, best first.
+         */
+        get: operations["get_creative_ranking"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/creative-lab/pause-candidates": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Pause Candidates
+         * @description Nothing is paused by asking.
+         */
+        get: operations["list_pause_candidates"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/creatives": {
         parameters: {
             query?: never;
@@ -982,6 +1599,63 @@ export interface paths {
          * @description Changes all of them, or none.
          */
         post: operations["set_creatives_status"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/creatives/import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Import Creatives
+         * @description CSV with the columns `title` and `target_url`, and more if needed. All are added, or none.
+         */
+        post: operations["import_creatives"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/creatives/{id}/provider-payload": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Provider Payload */
+        get: operations["get_provider_payload"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/creatives/{id}/undo-overrides": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Undo Creative Overrides
+         * @description Goes back to what the provider last gave, and lets syncs change those fields again.
+         */
+        post: operations["undo_creative_overrides"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1083,6 +1757,68 @@ export interface paths {
         put: operations["set_reporting_currency"];
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/images": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Images */
+        get: operations["list_images"];
+        put?: never;
+        /**
+         * Upload Image
+         * @description PNG, JPEG, WebP or GIF, up to 5 MB. Its `url` is for a creative's icon, image or badge.
+         */
+        post: operations["upload_image"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/images/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Images
+         * @description Every row that matches, as CSV. `columns` chooses and orders the fields.
+         */
+        get: operations["export_images"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/images/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Image */
+        get: operations["get_image"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Image
+         * @description Answers 409 while a creative shows it.
+         */
+        delete: operations["delete_image"];
         options?: never;
         head?: never;
         patch?: never;
@@ -1251,6 +1987,69 @@ export interface paths {
         options?: never;
         head?: never;
         patch?: never;
+        trace?: never;
+    };
+    "/api/v1/notes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Notes */
+        get: operations["list_notes"];
+        put?: never;
+        /** Create Note */
+        post: operations["create_note"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/notes/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Notes
+         * @description Every row that matches, as CSV. `columns` chooses and orders the fields.
+         */
+        get: operations["export_notes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/notes/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Note */
+        get: operations["get_note"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Note
+         * @description Answers 409, naming the dependants, while anything depends on it.
+         */
+        delete: operations["delete_note"];
+        options?: never;
+        head?: never;
+        /**
+         * Update Note
+         * @description Changes the fields that are given. Null clears a field that may be empty.
+         */
+        patch: operations["update_note"];
         trace?: never;
     };
     "/api/v1/outgoing-rules": {
@@ -3700,6 +4499,89 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/templates": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Templates */
+        get: operations["list_templates"];
+        put?: never;
+        /** Create Template */
+        post: operations["create_template"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/templates/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Templates
+         * @description Every row that matches, as CSV. `columns` chooses and orders the fields.
+         */
+        get: operations["export_templates"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/templates/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Template */
+        get: operations["get_template"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Template
+         * @description Answers 409, naming the dependants, while anything depends on it.
+         */
+        delete: operations["delete_template"];
+        options?: never;
+        head?: never;
+        /**
+         * Update Template
+         * @description Changes the fields that are given. Null clears a field that may be empty.
+         */
+        patch: operations["update_template"];
+        trace?: never;
+    };
+    "/api/v1/template-defaults": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Template Defaults
+         * @description For each kind, what a record gets for the fields that its template leaves out.
+         */
+        get: operations["list_template_defaults"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sequences": {
         parameters: {
             query?: never;
@@ -4185,6 +5067,13 @@ export interface components {
             /** Subid */
             subid: string;
         };
+        /** Added */
+        Added: {
+            /** Added */
+            added: number;
+            /** Already Listed */
+            already_listed: number;
+        };
         /** AdjustmentCreate */
         AdjustmentCreate: {
             /**
@@ -4219,6 +5108,212 @@ export interface components {
              * @description Inclusive.
              */
             last_day: string;
+        };
+        /** AlertMessagePage */
+        AlertMessagePage: {
+            /** Items */
+            items: components["schemas"]["AlertMessageView"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+        };
+        /** AlertMessageView */
+        AlertMessageView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /**
+             * Subscription Id
+             * Format: uuid
+             */
+            subscription_id: string;
+            /** Subscription Name */
+            subscription_name: string;
+            /**
+             * Event
+             * @enum {string}
+             */
+            event: "alert.raised" | "alert.cleared" | "rule.acted" | "rule.would_fire" | "rule.blocked" | "rule.unblocked" | "test";
+            /** Title */
+            title: string;
+            /** Text */
+            text: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "queued" | "retrying" | "delivered" | "dead";
+            /** Problem */
+            problem: string;
+            /** Attempt Count */
+            attempt_count: number;
+            /** Next Attempt At */
+            next_attempt_at: string | null;
+        };
+        /** AlertSubscriptionCreate */
+        AlertSubscriptionCreate: {
+            /** Name */
+            name: string;
+            /**
+             * Channel
+             * @enum {string}
+             */
+            channel: "telegram" | "email" | "webhook";
+            /**
+             * Status
+             * @default active
+             * @enum {string}
+             */
+            status?: "active" | "paused";
+            /**
+             * Topics
+             * @default [
+             *       "alerts",
+             *       "actions",
+             *       "problems"
+             *     ]
+             */
+            topics?: ("alerts" | "actions" | "problems" | "dry_runs")[];
+            /**
+             * Rule Ids
+             * @description Empty is every rule.
+             * @default []
+             */
+            rule_ids?: string[];
+            /** Email */
+            email?: string | null;
+            /** Bot Token */
+            bot_token?: string | null;
+            /** Chat Id */
+            chat_id?: string | null;
+            /** Url */
+            url?: string | null;
+            /**
+             * Signing Key
+             * @description `whsec_` and base64, or any other text.
+             */
+            signing_key?: string | null;
+        };
+        /** AlertSubscriptionPage */
+        AlertSubscriptionPage: {
+            /** Items */
+            items: components["schemas"]["AlertSubscriptionView"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+        };
+        /** AlertSubscriptionStatusChange */
+        AlertSubscriptionStatusChange: {
+            /** Ids */
+            ids: string[];
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "active" | "paused";
+        };
+        /** AlertSubscriptionUpdate */
+        AlertSubscriptionUpdate: {
+            /** Name */
+            name?: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status?: "active" | "paused";
+            /** Topics */
+            topics?: ("alerts" | "actions" | "problems" | "dry_runs")[];
+            /**
+             * Rule Ids
+             * @description Empty is every rule.
+             */
+            rule_ids?: string[];
+            /** Email */
+            email?: string | null;
+            /** Bot Token */
+            bot_token?: string | null;
+            /** Chat Id */
+            chat_id?: string | null;
+            /** Url */
+            url?: string | null;
+            /**
+             * Signing Key
+             * @description `whsec_` and base64, or any other text.
+             */
+            signing_key?: string | null;
+        };
+        /** AlertSubscriptionView */
+        AlertSubscriptionView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /** Name */
+            name: string;
+            /**
+             * Channel
+             * @enum {string}
+             */
+            channel: "telegram" | "email" | "webhook";
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "active" | "paused";
+            /** Topics */
+            topics: ("alerts" | "actions" | "problems" | "dry_runs")[];
+            /** Rule Ids */
+            rule_ids: string[];
+            /** Email */
+            email: string | null;
+            /** Chat Id */
+            chat_id: string | null;
+            /**
+             * Host
+             * @description Of the webhook's URL.
+             */
+            host: string | null;
+            /**
+             * Secret Revision
+             * @description Rises each time that the token, key or URL changes.
+             */
+            secret_revision: number;
+            /** Waiting Count */
+            waiting_count: number;
+            /**
+             * Problem
+             * @description Why its latest attempt failed, if it did.
+             */
+            problem: string | null;
         };
         /** ApprovedTotal */
         ApprovedTotal: {
@@ -4604,6 +5699,231 @@ export interface components {
              * @enum {string}
              */
             client_auth: "client_secret_post" | "client_secret_basic";
+        };
+        /** AutomationRuleCreate */
+        AutomationRuleCreate: {
+            /**
+             * Level
+             * @description Each one of these is judged by itself.
+             * @enum {string}
+             */
+            level: "account" | "source" | "subid" | "campaign" | "creative" | "postback_config" | "provider";
+            /**
+             * @default {
+             *       "source_ids": [],
+             *       "publisher_ids": [],
+             *       "campaign_ids": [],
+             *       "creative_ids": [],
+             *       "postback_config_ids": [],
+             *       "provider_ids": [],
+             *       "subids": [],
+             *       "countries": []
+             *     }
+             */
+            scope?: components["schemas"]["Scope-Input"];
+            /**
+             * Conditions
+             * @description All must hold.
+             */
+            conditions: components["schemas"]["RuleCondition-Input"][];
+            /**
+             * Samples
+             * @description With less, it does not fire.
+             * @default []
+             */
+            samples?: components["schemas"]["RuleSample-Input"][];
+            action: components["schemas"]["RuleAction-Input"];
+            /**
+             * Free Source Ids
+             * @description Their traffic is not bought, so no cost is waited for.
+             * @default []
+             */
+            free_source_ids?: string[];
+            /**
+             * Cooldown Seconds
+             * @description Least time between firings on one subject.
+             * @default 86400
+             */
+            cooldown_seconds?: number;
+            /**
+             * Interval Seconds
+             * @description Time between checks.
+             * @default 300
+             */
+            interval_seconds?: number;
+            /** Name */
+            name: string;
+            /**
+             * Status
+             * @description A new rule cannot be `active`.
+             * @default dry_run
+             * @enum {string}
+             */
+            status?: "dry_run" | "active" | "paused";
+        };
+        /** AutomationRulePage */
+        AutomationRulePage: {
+            /** Items */
+            items: components["schemas"]["AutomationRuleView"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+        };
+        /** AutomationRuleStatusChange */
+        AutomationRuleStatusChange: {
+            /** Ids */
+            ids: string[];
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "dry_run" | "active" | "paused";
+        };
+        /** AutomationRuleUpdate */
+        AutomationRuleUpdate: {
+            /**
+             * Level
+             * @description Each one of these is judged by itself.
+             * @enum {string}
+             */
+            level?: "account" | "source" | "subid" | "campaign" | "creative" | "postback_config" | "provider";
+            scope?: components["schemas"]["Scope-Input"];
+            /**
+             * Conditions
+             * @description All must hold.
+             */
+            conditions?: components["schemas"]["RuleCondition-Input"][];
+            /**
+             * Samples
+             * @description With less, it does not fire.
+             */
+            samples?: components["schemas"]["RuleSample-Input"][];
+            action?: components["schemas"]["RuleAction-Input"];
+            /**
+             * Free Source Ids
+             * @description Their traffic is not bought, so no cost is waited for.
+             */
+            free_source_ids?: string[];
+            /**
+             * Cooldown Seconds
+             * @description Least time between firings on one subject.
+             */
+            cooldown_seconds?: number;
+            /**
+             * Interval Seconds
+             * @description Time between checks.
+             */
+            interval_seconds?: number;
+            /** Name */
+            name?: string;
+            /**
+             * Status
+             * @description A new rule cannot be `active`.
+             * @enum {string}
+             */
+            status?: "dry_run" | "active" | "paused";
+        };
+        /** AutomationRuleView */
+        AutomationRuleView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /** Name */
+            name: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "dry_run" | "active" | "paused";
+            /**
+             * Level
+             * @enum {string}
+             */
+            level: "account" | "source" | "subid" | "campaign" | "creative" | "postback_config" | "provider";
+            scope: components["schemas"]["Scope-Output"];
+            /** Conditions */
+            conditions: components["schemas"]["RuleCondition-Output"][];
+            /** Samples */
+            samples: components["schemas"]["RuleSample-Output"][];
+            action: components["schemas"]["RuleAction-Output"];
+            /** Free Source Ids */
+            free_source_ids: string[];
+            /** Cooldown Seconds */
+            cooldown_seconds: number;
+            /** Interval Seconds */
+            interval_seconds: number;
+            /** Checked At */
+            checked_at: string | null;
+            /**
+             * Problem
+             * @description Why the last check left something unjudged or undone.
+             */
+            problem: string;
+            /** Firing Count */
+            firing_count: number;
+            /** Last Fired At */
+            last_fired_at: string | null;
+        };
+        /** Backtest */
+        Backtest: {
+            /**
+             * Firings
+             * @description The first 200.
+             */
+            firings: components["schemas"]["BacktestFiring"][];
+            /** Total */
+            total: number;
+            /** Checks */
+            checks: number;
+            /**
+             * Step Seconds
+             * @description The time between the replayed checks.
+             */
+            step_seconds: number;
+            /**
+             * Problem
+             * @description What could not be judged.
+             */
+            problem: string;
+        };
+        /** BacktestFiring */
+        BacktestFiring: {
+            /** Subject Id */
+            subject_id: string | null;
+            /** Subid */
+            subid: string;
+            /** Subject Name */
+            subject_name: string;
+            /** Figures */
+            figures: components["schemas"]["Figure"][];
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** Summary */
+            summary: string;
+            change: components["schemas"]["Change"] | null;
+            /**
+             * Cleared At
+             * @description For an alert whose condition ended.
+             */
+            cleared_at: string | null;
         };
         /** BalancePage */
         BalancePage: {
@@ -5426,6 +6746,18 @@ export interface components {
                 [key: string]: number;
             };
         };
+        /** Change */
+        Change: {
+            /**
+             * Field
+             * @description `status`, `blocklist`, or the cap's name.
+             */
+            field: string;
+            /** Before */
+            before: string | number;
+            /** After */
+            after: string | number;
+        };
         /** Changes */
         Changes: {
             /**
@@ -5818,6 +7150,94 @@ export interface components {
             total: number;
             /** Timezone */
             timezone: string;
+        };
+        /** ComplianceRuleBatch */
+        ComplianceRuleBatch: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "word" | "domain";
+            /**
+             * Campaign Id
+             * @description Default: every campaign.
+             */
+            campaign_id?: string | null;
+            /**
+             * Note
+             * @default
+             */
+            note?: string;
+            /**
+             * Values
+             * @description Blank ones are ignored.
+             */
+            values: string[];
+        };
+        /** ComplianceRuleCreate */
+        ComplianceRuleCreate: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "word" | "domain";
+            /**
+             * Campaign Id
+             * @description Default: every campaign.
+             */
+            campaign_id?: string | null;
+            /**
+             * Note
+             * @default
+             */
+            note?: string;
+            /**
+             * Value
+             * @description A word or phrase, or a domain, which covers its subdomains.
+             */
+            value: string;
+        };
+        /** ComplianceRulePage */
+        ComplianceRulePage: {
+            /** Items */
+            items: components["schemas"]["ComplianceRuleView"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+        };
+        /** ComplianceRuleView */
+        ComplianceRuleView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "word" | "domain";
+            /** Value */
+            value: string;
+            /** Campaign Id */
+            campaign_id: string | null;
+            /** Campaign Name */
+            campaign_name: string | null;
+            /** Note */
+            note: string;
         };
         /** ConversionView */
         ConversionView: {
@@ -6396,11 +7816,34 @@ export interface components {
             /** @description Who in the campaign's audience may get it. */
             targeting_overrides?: components["schemas"]["Targeting"];
             /**
+             * Language
+             * @description Of its texts. Weekdays and countries are named in it.
+             * @default en
+             */
+            language?: string;
+            /**
              * Variants
              * @description Its texts in other languages.
              * @default []
              */
             variants?: components["schemas"]["Variant"][];
+        };
+        /** CreativeImportResult */
+        CreativeImportResult: {
+            /** Added */
+            added: number;
+            /**
+             * Already There
+             * @description Rows whose content the campaign has, or an earlier row.
+             */
+            already_there: number;
+            /** Ignored Columns */
+            ignored_columns: string[];
+            /**
+             * Sample
+             * @description The first few that are added.
+             */
+            sample: components["schemas"]["ImportedCreative"][];
         };
         /** CreativePage */
         CreativePage: {
@@ -6477,6 +7920,8 @@ export interface components {
             /** Total Cap Per Subscription */
             total_cap_per_subscription: number;
             targeting_overrides: components["schemas"]["Targeting"];
+            /** Language */
+            language: string;
             /** Variants */
             variants: components["schemas"]["Variant"][];
             /**
@@ -6531,6 +7976,19 @@ export interface components {
             offset: number;
             /** @description Of all matches, if at most 3000. */
             totals: components["schemas"]["Metrics"] | null;
+        };
+        /** CreativeRanking */
+        CreativeRanking: {
+            /**
+             * First Day
+             * Format: date
+             * @description In UTC. The figures run from then until now.
+             */
+            first_day: string;
+            /** Min Impressions */
+            min_impressions: number;
+            /** Rows */
+            rows: components["schemas"]["RankedCreative"][];
         };
         /** CreativeStatusChange */
         CreativeStatusChange: {
@@ -6610,6 +8068,11 @@ export interface components {
             /** @description Who in the campaign's audience may get it. */
             targeting_overrides?: components["schemas"]["Targeting"];
             /**
+             * Language
+             * @description Of its texts. Weekdays and countries are named in it.
+             */
+            language?: string;
+            /**
              * Variants
              * @description Its texts in other languages.
              */
@@ -6679,6 +8142,8 @@ export interface components {
             /** Total Cap Per Subscription */
             total_cap_per_subscription: number;
             targeting_overrides: components["schemas"]["Targeting"];
+            /** Language */
+            language: string;
             /** Variants */
             variants: components["schemas"]["Variant"][];
             /**
@@ -6922,6 +8387,58 @@ export interface components {
              * @description Of the latest 1000 records, newest first.
              */
             groups: components["schemas"]["DeadLetterGroup"][];
+        };
+        /** Definition */
+        Definition: {
+            /**
+             * Level
+             * @description Each one of these is judged by itself.
+             * @enum {string}
+             */
+            level: "account" | "source" | "subid" | "campaign" | "creative" | "postback_config" | "provider";
+            /**
+             * @default {
+             *       "source_ids": [],
+             *       "publisher_ids": [],
+             *       "campaign_ids": [],
+             *       "creative_ids": [],
+             *       "postback_config_ids": [],
+             *       "provider_ids": [],
+             *       "subids": [],
+             *       "countries": []
+             *     }
+             */
+            scope?: components["schemas"]["Scope-Input"];
+            /**
+             * Conditions
+             * @description All must hold.
+             */
+            conditions: components["schemas"]["RuleCondition-Input"][];
+            /**
+             * Samples
+             * @description With less, it does not fire.
+             * @default []
+             */
+            samples?: components["schemas"]["RuleSample-Input"][];
+            action: components["schemas"]["RuleAction-Input"];
+            /**
+             * Free Source Ids
+             * @description Their traffic is not bought, so no cost is waited for.
+             * @default []
+             */
+            free_source_ids?: string[];
+            /**
+             * Cooldown Seconds
+             * @description Least time between firings on one subject.
+             * @default 86400
+             */
+            cooldown_seconds?: number;
+            /**
+             * Interval Seconds
+             * @description Time between checks.
+             * @default 300
+             */
+            interval_seconds?: number;
         };
         /** DspConfigCreate */
         DspConfigCreate: {
@@ -7271,15 +8788,6 @@ export interface components {
         ErrorAnswer: {
             error: components["schemas"]["Problem"];
         };
-        /** Estimate */
-        Estimate: {
-            /**
-             * Subscribers
-             * @description Before any cap.
-             */
-            subscribers: number;
-            send_time: components["schemas"]["SendTime"];
-        };
         /** EstimateRequest */
         EstimateRequest: {
             filters?: components["schemas"]["AudienceFilters"];
@@ -7367,6 +8875,38 @@ export interface components {
             field: string;
             /** Message */
             message: string;
+        };
+        /** Figure */
+        Figure: {
+            /** Metric */
+            metric: string;
+            /** Window */
+            window: string;
+            /** Day */
+            day: number | null;
+            /** Value */
+            value: string | null;
+            /**
+             * Operator
+             * @enum {string}
+             */
+            operator: "<" | "<=" | "=" | ">=" | ">";
+            /** Threshold */
+            threshold: number;
+            /**
+             * Met
+             * @description Null while its data is stale or missing.
+             */
+            met: boolean | null;
+            /** Is Sample */
+            is_sample: boolean;
+            /** Start */
+            start: string | null;
+            /**
+             * End
+             * @description Exclusive. For a cohort, these bound its subscription dates.
+             */
+            end: string | null;
         };
         /** Finding */
         Finding: {
@@ -7475,6 +9015,51 @@ export interface components {
             /** Launch Id */
             launch_id: string | null;
         };
+        /** ImagePage */
+        ImagePage: {
+            /** Items */
+            items: components["schemas"]["ImageView"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+        };
+        /** ImageView */
+        ImageView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /** Name */
+            name: string;
+            /**
+             * File
+             * @description It is served as `/v1/images/<file>` under the public URL.
+             */
+            file: string;
+            /** Width */
+            width: number;
+            /** Height */
+            height: number;
+            /**
+             * Size
+             * @description In bytes.
+             */
+            size: number;
+        };
         /** ImportPreview */
         ImportPreview: {
             /**
@@ -7512,6 +9097,17 @@ export interface components {
              * @default false
              */
             worker_confirmed?: boolean;
+        };
+        /** ImportedCreative */
+        ImportedCreative: {
+            /** Title */
+            title: string;
+            /** Body */
+            body: string;
+            /** Target Url */
+            target_url: string;
+            /** Languages */
+            languages: string[];
         };
         /** ImportedRate */
         ImportedRate: {
@@ -8188,6 +9784,47 @@ export interface components {
              */
             permissions: components["schemas"]["Permission"][];
         };
+        /** Measure */
+        Measure: {
+            /** Label */
+            label: string;
+            /** Description */
+            description: string;
+            /**
+             * Family
+             * @enum {string}
+             */
+            family: "report" | "cohort" | "lag" | "inserts" | "syncs";
+            /**
+             * Unit
+             * @enum {string}
+             */
+            unit: "count" | "money" | "percent" | "number" | "seconds" | "milliseconds";
+            /** Levels */
+            levels: ("account" | "source" | "subid" | "campaign" | "creative" | "postback_config" | "provider")[];
+            /**
+             * Scopes
+             * @description The fields of a rule's `scope` that it can be narrowed by.
+             */
+            scopes: string[];
+            /**
+             * Needs Costs
+             * @default false
+             */
+            needs_costs: boolean;
+            /**
+             * Momentary
+             * @description It has no window.
+             * @default false
+             */
+            momentary: boolean;
+            /**
+             * Blank When Empty
+             * @description Where nothing happened it has no value, rather than 0.
+             * @default false
+             */
+            blank_when_empty: boolean;
+        };
         /** Metrics */
         Metrics: {
             /**
@@ -8467,6 +10104,74 @@ export interface components {
              * @description The audience in those zones today.
              */
             subscribers: number | null;
+        };
+        /**
+         * NoteCreate
+         * @description Give exactly one of the ids.
+         */
+        NoteCreate: {
+            /** Text */
+            text: string;
+            /** Source Id */
+            source_id?: string | null;
+            /** Campaign Id */
+            campaign_id?: string | null;
+            /** Creative Id */
+            creative_id?: string | null;
+            /** Launch Id */
+            launch_id?: string | null;
+            /** Provider Id */
+            provider_id?: string | null;
+        };
+        /** NotePage */
+        NotePage: {
+            /** Items */
+            items: components["schemas"]["NoteView"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+        };
+        /** NoteView */
+        NoteView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /** Text */
+            text: string;
+            /**
+             * Author Id
+             * @description Null when the system wrote it.
+             */
+            author_id: string | null;
+            /** Author Email */
+            author_email: string | null;
+            /**
+             * Subject Type
+             * @enum {string}
+             */
+            subject_type: "source" | "campaign" | "creative" | "launch" | "provider";
+            /**
+             * Subject Id
+             * Format: uuid
+             */
+            subject_id: string;
+            /** Subject Name */
+            subject_name: string;
         };
         /** OutcomeCount */
         OutcomeCount: {
@@ -8860,6 +10565,18 @@ export interface components {
              */
             campaign_ids?: string[];
         };
+        /** PauseCandidates */
+        PauseCandidates: {
+            /** Rows */
+            rows: components["schemas"]["RankedCreative"][];
+            /**
+             * Campaigns Checked
+             * @description The active ones that were launched last, within two weeks.
+             */
+            campaigns_checked: number;
+            /** Campaigns Left Out */
+            campaigns_left_out: number;
+        };
         /** PaymentCreate */
         PaymentCreate: {
             /**
@@ -9108,7 +10825,7 @@ export interface components {
          * Permission
          * @enum {string}
          */
-        Permission: "sources:read" | "sources:write" | "publishers:read" | "publishers:write" | "vapid_keys:read" | "vapid_keys:write" | "campaigns:read" | "campaigns:write" | "launches:read" | "launches:operate" | "triggers:create" | "postbacks:read" | "postbacks:write" | "postbacks:reprocess" | "exchange_rates:write" | "costs:write" | "payouts:read" | "payouts:write" | "publisher_keys:manage" | "reports:read" | "subscribers:read" | "subscribers:import" | "subscribers:export" | "subscribers:erase" | "outgoing:read" | "outgoing:write" | "users:manage" | "audit:read" | "settings:read" | "settings:write";
+        Permission: "sources:read" | "sources:write" | "publishers:read" | "publishers:write" | "vapid_keys:read" | "vapid_keys:write" | "campaigns:read" | "campaigns:write" | "launches:read" | "launches:operate" | "triggers:create" | "postbacks:read" | "postbacks:write" | "postbacks:reprocess" | "exchange_rates:write" | "costs:write" | "payouts:read" | "payouts:write" | "publisher_keys:manage" | "reports:read" | "subscribers:read" | "subscribers:import" | "subscribers:export" | "subscribers:erase" | "outgoing:read" | "outgoing:write" | "autopilot:write" | "templates:write" | "notes:write" | "users:manage" | "audit:read" | "settings:read" | "settings:write";
         /** Pipeline */
         Pipeline: {
             /**
@@ -9127,6 +10844,18 @@ export interface components {
              */
             lag: components["schemas"]["GroupLag"][];
             inserts: components["schemas"]["InsertLatency"] | null;
+        };
+        /** Place */
+        Place: {
+            /**
+             * Day
+             * Format: date
+             */
+            day: string;
+            /** Rank */
+            rank: number;
+            /** Score */
+            score: number;
         };
         /** Placements */
         Placements: {
@@ -10153,6 +11882,21 @@ export interface components {
              */
             total: string;
         };
+        /** ProviderPayload */
+        ProviderPayload: {
+            /**
+             * Raw Provider Payload
+             * @description The provider's item as it last came.
+             */
+            raw_provider_payload: unknown;
+            /**
+             * Provider Values
+             * @description What was made of it, before any override.
+             */
+            provider_values: {
+                [key: string]: unknown;
+            };
+        };
         /** ProviderPreview */
         ProviderPreview: {
             /** Error */
@@ -10494,6 +12238,67 @@ export interface components {
              * @enum {string}
              */
             zone?: "subscriber" | "campaign";
+        };
+        /** RankedCreative */
+        RankedCreative: {
+            creative: components["schemas"]["CreativeView"];
+            /**
+             * Rank
+             * @description Null while it is on test.
+             */
+            rank: number | null;
+            /**
+             * Score
+             * @description 50 is average. It includes the boost.
+             */
+            score: number;
+            /**
+             * Label
+             * @enum {string}
+             */
+            label: "winner" | "loser" | "undecided" | "on_test";
+            /** Impressions */
+            impressions: number;
+            /** Clicks */
+            clicks: number;
+            /** Ctr */
+            ctr: number | null;
+            /**
+             * Conversions
+             * @description Pending ones count by the campaign's rate of approval.
+             */
+            conversions: number;
+            /** @description Impressions. Null until there is revenue. */
+            profit_per_thousand: components["schemas"]["core__creatives__ranking__Estimate"] | null;
+            /**
+             * Chance Of Best
+             * @description Among the active creatives.
+             */
+            chance_of_best: number | null;
+            /**
+             * Ctr Change
+             * @description From the first third of its days on show to the last.
+             */
+            ctr_change: number | null;
+            /** Fatigued */
+            fatigued: boolean;
+            /**
+             * Unsubscribed
+             * @description Left within a week of it being the campaign's last push to them.
+             */
+            unsubscribed: number;
+            /**
+             * Unsubscribe Rate
+             * @description Per push sent.
+             */
+            unsubscribe_rate: number | null;
+            /** Pause Reasons */
+            pause_reasons: ("loser" | "fatigue" | "unsubscribes")[];
+            /**
+             * History
+             * @description For each recent day in UTC, with what is known today.
+             */
+            history: components["schemas"]["Place"][];
         };
         /** RateImportResult */
         RateImportResult: {
@@ -11570,9 +13375,11 @@ export interface components {
             fallback_creative_id?: string | null;
             /**
              * Repeats
-             * @description Whether a subscriber must have had every creative before one comes again. Default: `any_time` in the adaptive mode, and `after_cycle` in the others.
+             * @description Whether a subscriber must have had every creative before one comes again.
+             * @default after_cycle
+             * @enum {string}
              */
-            repeats?: ("after_cycle" | "any_time") | null;
+            repeats?: "after_cycle" | "any_time";
             /**
              * Cycle
              * @description Whether a new creative joins a cycle that a subscriber has begun.
@@ -11616,6 +13423,264 @@ export interface components {
             line: number;
             /** Message */
             message: string;
+        };
+        /** RuleAction */
+        "RuleAction-Input": {
+            /**
+             * Type
+             * @enum {string}
+             */
+            type: "alert" | "pause" | "block_subid" | "change_cap";
+            /**
+             * Cap
+             * @default daily
+             * @enum {string}
+             */
+            cap?: "daily" | "hourly" | "total";
+            /**
+             * Percent
+             * @description 20 raises the cap by a fifth.
+             */
+            percent?: number | null;
+            /**
+             * Minimum
+             * @description The rule never lowers it past this.
+             */
+            minimum?: number | null;
+            /**
+             * Maximum
+             * @description The rule never raises it past this.
+             */
+            maximum?: number | null;
+        };
+        /** RuleAction */
+        "RuleAction-Output": {
+            /**
+             * Type
+             * @enum {string}
+             */
+            type: "alert" | "pause" | "block_subid" | "change_cap";
+            /**
+             * Cap
+             * @default daily
+             * @enum {string}
+             */
+            cap: "daily" | "hourly" | "total";
+            /**
+             * Percent
+             * @description 20 raises the cap by a fifth.
+             */
+            percent: number | null;
+            /**
+             * Minimum
+             * @description The rule never lowers it past this.
+             */
+            minimum: number | null;
+            /**
+             * Maximum
+             * @description The rule never raises it past this.
+             */
+            maximum: number | null;
+        };
+        /** RuleCondition */
+        "RuleCondition-Input": {
+            /** Metric */
+            metric: string;
+            /**
+             * Window
+             * @description `30m` and `6h` run up to now, and `3d` is whole past days.
+             * @default now
+             */
+            window?: string;
+            /**
+             * Day
+             * @description For a cohort metric: the day of its life.
+             */
+            day?: number | null;
+            /**
+             * Operator
+             * @enum {string}
+             */
+            operator: "<" | "<=" | "=" | ">=" | ">";
+            /**
+             * Value
+             * @description A rate is a fraction: -0.3 is an ROI of -30%.
+             */
+            value: number;
+        };
+        /** RuleCondition */
+        "RuleCondition-Output": {
+            /** Metric */
+            metric: string;
+            /**
+             * Window
+             * @description `30m` and `6h` run up to now, and `3d` is whole past days.
+             * @default now
+             */
+            window: string;
+            /**
+             * Day
+             * @description For a cohort metric: the day of its life.
+             */
+            day: number | null;
+            /**
+             * Operator
+             * @enum {string}
+             */
+            operator: "<" | "<=" | "=" | ">=" | ">";
+            /**
+             * Value
+             * @description A rate is a fraction: -0.3 is an ROI of -30%.
+             */
+            value: number;
+        };
+        /** RuleFiringPage */
+        RuleFiringPage: {
+            /** Items */
+            items: components["schemas"]["RuleFiringView"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+        };
+        /** RuleFiringView */
+        RuleFiringView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /**
+             * Rule Id
+             * @description Null once the rule is deleted.
+             */
+            rule_id: string | null;
+            /** Rule Name */
+            rule_name: string;
+            /**
+             * Level
+             * @enum {string}
+             */
+            level: "account" | "source" | "subid" | "campaign" | "creative" | "postback_config" | "provider";
+            /**
+             * Subject Id
+             * @description For a subid, its source. Null for the whole account.
+             */
+            subject_id: string | null;
+            /** Subid */
+            subid: string;
+            /** Subject Name */
+            subject_name: string;
+            /**
+             * Action
+             * @enum {string}
+             */
+            action: "alert" | "pause" | "block_subid" | "change_cap";
+            /**
+             * Status
+             * @description `overridden` was reversed by hand. An alert is `open`.
+             * @enum {string}
+             */
+            status: "dry_run" | "applied" | "undone" | "overridden" | "open" | "cleared";
+            /** Summary */
+            summary: string;
+            change: components["schemas"]["Change"] | null;
+            /** Figures */
+            figures: components["schemas"]["Figure"][];
+            /**
+             * Ended At
+             * @description When it cleared, or was undone or overridden.
+             */
+            ended_at: string | null;
+            /**
+             * Held Until
+             * @description Until then, no rule takes this action on the subject.
+             */
+            held_until: string | null;
+        };
+        /** RuleSample */
+        "RuleSample-Input": {
+            /** Metric */
+            metric: string;
+            /**
+             * Window
+             * @description `30m` and `6h` run up to now, and `3d` is whole past days.
+             * @default now
+             */
+            window?: string;
+            /**
+             * Day
+             * @description For a cohort metric: the day of its life.
+             */
+            day?: number | null;
+            /** At Least */
+            at_least: number;
+        };
+        /** RuleSample */
+        "RuleSample-Output": {
+            /** Metric */
+            metric: string;
+            /**
+             * Window
+             * @description `30m` and `6h` run up to now, and `3d` is whole past days.
+             * @default now
+             */
+            window: string;
+            /**
+             * Day
+             * @description For a cohort metric: the day of its life.
+             */
+            day: number | null;
+            /** At Least */
+            at_least: number;
+        };
+        /** RuleStanding */
+        RuleStanding: {
+            /** Subject Id */
+            subject_id: string | null;
+            /** Subid */
+            subid: string;
+            /** Subject Name */
+            subject_name: string;
+            /** Figures */
+            figures: components["schemas"]["Figure"][];
+            /**
+             * Finding
+             * @enum {string}
+             */
+            finding: "met" | "not_met" | "too_small" | "unknown";
+            /**
+             * Step
+             * @description What the next check would do.
+             * @enum {string}
+             */
+            step: "fire" | "clear" | "refuse" | "none";
+            /** Reason */
+            reason: string;
+            /** Held Until */
+            held_until: string | null;
+        };
+        /** RuleStandings */
+        RuleStandings: {
+            /**
+             * Items
+             * @description Up to 200, those that meet the conditions first.
+             */
+            items: components["schemas"]["RuleStanding"][];
+            /** Total */
+            total: number;
         };
         /** SampleCost */
         SampleCost: {
@@ -11727,6 +13792,98 @@ export interface components {
              * @enum {string}
              */
             state: "running" | "off" | "campaign_inactive" | "finished";
+        };
+        /**
+         * Scope
+         * @description Narrows both what is judged and the figures. An empty list says nothing.
+         */
+        "Scope-Input": {
+            /**
+             * Source Ids
+             * @default []
+             */
+            source_ids?: string[];
+            /**
+             * Publisher Ids
+             * @default []
+             */
+            publisher_ids?: string[];
+            /**
+             * Campaign Ids
+             * @default []
+             */
+            campaign_ids?: string[];
+            /**
+             * Creative Ids
+             * @default []
+             */
+            creative_ids?: string[];
+            /**
+             * Postback Config Ids
+             * @default []
+             */
+            postback_config_ids?: string[];
+            /**
+             * Provider Ids
+             * @default []
+             */
+            provider_ids?: string[];
+            /**
+             * Subids
+             * @default []
+             */
+            subids?: string[];
+            /**
+             * Countries
+             * @default []
+             */
+            countries?: string[];
+        };
+        /**
+         * Scope
+         * @description Narrows both what is judged and the figures. An empty list says nothing.
+         */
+        "Scope-Output": {
+            /**
+             * Source Ids
+             * @default []
+             */
+            source_ids: string[];
+            /**
+             * Publisher Ids
+             * @default []
+             */
+            publisher_ids: string[];
+            /**
+             * Campaign Ids
+             * @default []
+             */
+            campaign_ids: string[];
+            /**
+             * Creative Ids
+             * @default []
+             */
+            creative_ids: string[];
+            /**
+             * Postback Config Ids
+             * @default []
+             */
+            postback_config_ids: string[];
+            /**
+             * Provider Ids
+             * @default []
+             */
+            provider_ids: string[];
+            /**
+             * Subids
+             * @default []
+             */
+            subids: string[];
+            /**
+             * Countries
+             * @default []
+             */
+            countries: string[];
         };
         /**
          * ScoreWeights
@@ -13446,6 +15603,94 @@ export interface components {
              */
             updated_at: string;
         };
+        /** SuppressionBatch */
+        SuppressionBatch: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "subscriber" | "subid" | "ip_range";
+            /**
+             * Source Id
+             * @description Only for a subid. Default: every source.
+             */
+            source_id?: string | null;
+            /**
+             * Note
+             * @default
+             */
+            note?: string;
+            /**
+             * Values
+             * @description Blank ones are ignored.
+             */
+            values: string[];
+        };
+        /** SuppressionCreate */
+        SuppressionCreate: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "subscriber" | "subid" | "ip_range";
+            /**
+             * Source Id
+             * @description Only for a subid. Default: every source.
+             */
+            source_id?: string | null;
+            /**
+             * Note
+             * @default
+             */
+            note?: string;
+            /**
+             * Value
+             * @description A subscriber's id, a subid, or an address or range such as 192.0.2.0/24.
+             */
+            value: string;
+        };
+        /** SuppressionPage */
+        SuppressionPage: {
+            /** Items */
+            items: components["schemas"]["SuppressionView"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+        };
+        /** SuppressionView */
+        SuppressionView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "subscriber" | "subid" | "ip_range";
+            /** Value */
+            value: string;
+            /** Source Id */
+            source_id: string | null;
+            /** Source Name */
+            source_name: string | null;
+            /** Note */
+            note: string;
+        };
         /** SystemSchedules */
         SystemSchedules: {
             /** Maintenance */
@@ -13551,6 +15796,90 @@ export interface components {
              */
             browsers?: ("chrome" | "firefox" | "safari" | "edge" | "opera" | "samsung" | "yandex" | "other")[];
             exclude?: components["schemas"]["Traits"];
+        };
+        /** TemplateCreate */
+        TemplateCreate: {
+            /** Name */
+            name: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "source" | "campaign" | "postback_mapping" | "provider" | "caps" | "rule";
+            /**
+             * Description
+             * @default
+             */
+            description?: string;
+            /**
+             * Values
+             * @description Fields that create its kind of record. Replaced as a whole.
+             * @default {}
+             */
+            values?: {
+                [key: string]: unknown;
+            };
+            /**
+             * From Id
+             * @description A record to copy the values of. `values` go over them.
+             */
+            from_id?: string | null;
+        };
+        /** TemplatePage */
+        TemplatePage: {
+            /** Items */
+            items: components["schemas"]["TemplateView"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+        };
+        /** TemplateUpdate */
+        TemplateUpdate: {
+            /** Name */
+            name?: string;
+            /** Description */
+            description?: string;
+            /**
+             * Values
+             * @description Fields that create its kind of record. Replaced as a whole.
+             */
+            values?: {
+                [key: string]: unknown;
+            };
+        };
+        /** TemplateView */
+        TemplateView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /** Name */
+            name: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "source" | "campaign" | "postback_mapping" | "provider" | "caps" | "rule";
+            /** Description */
+            description: string;
+            /** Values */
+            values: {
+                [key: string]: unknown;
+            };
         };
         /** TemporalSchedule */
         TemporalSchedule: {
@@ -13898,6 +16227,42 @@ export interface components {
              */
             id: string;
         };
+        /** UploadedImage */
+        UploadedImage: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /** Name */
+            name: string;
+            /**
+             * File
+             * @description It is served as `/v1/images/<file>` under the public URL.
+             */
+            file: string;
+            /** Width */
+            width: number;
+            /** Height */
+            height: number;
+            /**
+             * Size
+             * @description In bytes.
+             */
+            size: number;
+            /** Url */
+            url: string;
+        };
         /** UserApproval */
         UserApproval: {
             /**
@@ -14179,6 +16544,32 @@ export interface components {
              */
             fallback_url: string | null;
         };
+        /** Estimate */
+        core__audiences__estimate__Estimate: {
+            /**
+             * Subscribers
+             * @description Before any cap.
+             */
+            subscribers: number;
+            send_time: components["schemas"]["SendTime"];
+        };
+        /**
+         * Estimate
+         * @description The truth lies between `low` and `high` nine times in ten.
+         */
+        core__creatives__ranking__Estimate: {
+            /** Low */
+            low: number;
+            /** Likely */
+            likely: number;
+            /** High */
+            high: number;
+        };
+        /** NoteUpdate */
+        core__notes__resource__NoteUpdate: {
+            /** Text */
+            text: string;
+        };
         /** TrialRequest */
         core__outgoing__trial__TrialRequest: {
             /**
@@ -14202,6 +16593,11 @@ export interface components {
              * @default
              */
             body?: string;
+        };
+        /** NoteUpdate */
+        core__resources__value_lists__NoteUpdate: {
+            /** Note */
+            note?: string;
         };
     };
     responses: never;
@@ -14391,6 +16787,401 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Me"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_alert_subscriptions: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                status?: ("active" | "paused")[];
+                channel?: ("telegram" | "email" | "webhook")[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "channel" | "-channel" | "status" | "-status" | "email" | "-email" | "chat_id" | "-chat_id" | "host" | "-host" | "secret_revision" | "-secret_revision" | "waiting_count" | "-waiting_count" | "problem" | "-problem";
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlertSubscriptionPage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    create_alert_subscription: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AlertSubscriptionCreate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlertSubscriptionView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_alert_subscriptions: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                status?: ("active" | "paused")[];
+                channel?: ("telegram" | "email" | "webhook")[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "channel" | "-channel" | "status" | "-status" | "email" | "-email" | "chat_id" | "-chat_id" | "host" | "-host" | "secret_revision" | "-secret_revision" | "waiting_count" | "-waiting_count" | "problem" | "-problem";
+                columns?: ("id" | "created_at" | "updated_at" | "name" | "channel" | "status" | "topics" | "rule_ids" | "email" | "chat_id" | "host" | "secret_revision" | "waiting_count" | "problem")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_alert_subscription: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlertSubscriptionView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    delete_alert_subscription: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    update_alert_subscription: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AlertSubscriptionUpdate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlertSubscriptionView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    set_alert_subscriptions_status: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AlertSubscriptionStatusChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlertSubscriptionView"][];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    try_alert_subscription: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlertMessageView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_alert_messages: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                subscription_id?: string[];
+                event?: ("alert.raised" | "alert.cleared" | "rule.acted" | "rule.would_fire" | "rule.blocked" | "rule.unblocked" | "test")[];
+                status?: ("queued" | "retrying" | "delivered" | "dead")[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "subscription_id" | "-subscription_id" | "subscription_name" | "-subscription_name" | "event" | "-event" | "title" | "-title" | "text" | "-text" | "status" | "-status" | "problem" | "-problem" | "attempt_count" | "-attempt_count" | "next_attempt_at" | "-next_attempt_at";
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlertMessagePage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_alert_messages: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                subscription_id?: string[];
+                event?: ("alert.raised" | "alert.cleared" | "rule.acted" | "rule.would_fire" | "rule.blocked" | "rule.unblocked" | "test")[];
+                status?: ("queued" | "retrying" | "delivered" | "dead")[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "subscription_id" | "-subscription_id" | "subscription_name" | "-subscription_name" | "event" | "-event" | "title" | "-title" | "text" | "-text" | "status" | "-status" | "problem" | "-problem" | "attempt_count" | "-attempt_count" | "next_attempt_at" | "-next_attempt_at";
+                columns?: ("id" | "created_at" | "updated_at" | "subscription_id" | "subscription_name" | "event" | "title" | "text" | "status" | "problem" | "attempt_count" | "next_attempt_at")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_alert_message: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlertMessageView"];
                 };
             };
             /** @description Client Error */
@@ -14632,7 +17423,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Estimate"];
+                    "application/json": components["schemas"]["core__audiences__estimate__Estimate"];
                 };
             };
             /** @description Client Error */
@@ -14784,6 +17575,560 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["AuditEntryView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_rule_metrics: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: components["schemas"]["Measure"];
+                    };
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_automation_rules: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                status?: ("dry_run" | "active" | "paused")[];
+                level?: ("account" | "source" | "subid" | "campaign" | "creative" | "postback_config" | "provider")[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "status" | "-status" | "level" | "-level" | "cooldown_seconds" | "-cooldown_seconds" | "interval_seconds" | "-interval_seconds" | "checked_at" | "-checked_at" | "problem" | "-problem" | "firing_count" | "-firing_count" | "last_fired_at" | "-last_fired_at";
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AutomationRulePage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    create_automation_rule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AutomationRuleCreate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AutomationRuleView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_automation_rules: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                status?: ("dry_run" | "active" | "paused")[];
+                level?: ("account" | "source" | "subid" | "campaign" | "creative" | "postback_config" | "provider")[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "status" | "-status" | "level" | "-level" | "cooldown_seconds" | "-cooldown_seconds" | "interval_seconds" | "-interval_seconds" | "checked_at" | "-checked_at" | "problem" | "-problem" | "firing_count" | "-firing_count" | "last_fired_at" | "-last_fired_at";
+                columns?: ("id" | "created_at" | "updated_at" | "name" | "status" | "level" | "scope" | "conditions" | "samples" | "action" | "free_source_ids" | "cooldown_seconds" | "interval_seconds" | "checked_at" | "problem" | "firing_count" | "last_fired_at")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_automation_rule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AutomationRuleView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    delete_automation_rule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    update_automation_rule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AutomationRuleUpdate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AutomationRuleView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    set_automation_rules_status: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AutomationRuleStatusChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AutomationRuleView"][];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    backtest_draft_rule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Definition"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Backtest"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    backtest_rule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Backtest"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_rule_standings: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RuleStandings"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    check_rule_now: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AutomationRuleView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_rule_firings: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                rule_id?: string[];
+                subject_id?: string[];
+                action?: ("alert" | "pause" | "block_subid" | "change_cap")[];
+                status?: ("dry_run" | "applied" | "undone" | "overridden" | "open" | "cleared")[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "rule_id" | "-rule_id" | "rule_name" | "-rule_name" | "level" | "-level" | "subject_id" | "-subject_id" | "subid" | "-subid" | "subject_name" | "-subject_name" | "action" | "-action" | "status" | "-status" | "summary" | "-summary" | "ended_at" | "-ended_at" | "held_until" | "-held_until";
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RuleFiringPage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_rule_firings: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                rule_id?: string[];
+                subject_id?: string[];
+                action?: ("alert" | "pause" | "block_subid" | "change_cap")[];
+                status?: ("dry_run" | "applied" | "undone" | "overridden" | "open" | "cleared")[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "rule_id" | "-rule_id" | "rule_name" | "-rule_name" | "level" | "-level" | "subject_id" | "-subject_id" | "subid" | "-subid" | "subject_name" | "-subject_name" | "action" | "-action" | "status" | "-status" | "summary" | "-summary" | "ended_at" | "-ended_at" | "held_until" | "-held_until";
+                columns?: ("id" | "created_at" | "updated_at" | "rule_id" | "rule_name" | "level" | "subject_id" | "subid" | "subject_name" | "action" | "status" | "summary" | "change" | "figures" | "ended_at" | "held_until")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_rule_firing: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RuleFiringView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    undo_rule_firing: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RuleFiringView"];
                 };
             };
             /** @description Client Error */
@@ -15806,6 +19151,498 @@ export interface operations {
             };
         };
     };
+    list_compliance_rules: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                kind?: ("word" | "domain")[];
+                campaign_id?: string[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "kind" | "-kind" | "value" | "-value" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "note" | "-note";
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ComplianceRulePage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    create_compliance_rule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ComplianceRuleCreate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ComplianceRuleView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_compliance_rules: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                kind?: ("word" | "domain")[];
+                campaign_id?: string[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "kind" | "-kind" | "value" | "-value" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "note" | "-note";
+                columns?: ("id" | "created_at" | "updated_at" | "kind" | "value" | "campaign_id" | "campaign_name" | "note")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_compliance_rule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ComplianceRuleView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    delete_compliance_rule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    update_compliance_rule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["core__resources__value_lists__NoteUpdate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ComplianceRuleView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    add_compliance_rules: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ComplianceRuleBatch"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Added"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_suppressions: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                kind?: ("subscriber" | "subid" | "ip_range")[];
+                source_id?: string[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "kind" | "-kind" | "value" | "-value" | "source_id" | "-source_id" | "source_name" | "-source_name" | "note" | "-note";
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SuppressionPage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    create_suppression: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SuppressionCreate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SuppressionView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_suppressions: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                kind?: ("subscriber" | "subid" | "ip_range")[];
+                source_id?: string[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "kind" | "-kind" | "value" | "-value" | "source_id" | "-source_id" | "source_name" | "-source_name" | "note" | "-note";
+                columns?: ("id" | "created_at" | "updated_at" | "kind" | "value" | "source_id" | "source_name" | "note")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_suppression: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SuppressionView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    delete_suppression: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    update_suppression: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["core__resources__value_lists__NoteUpdate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SuppressionView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    add_suppressions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SuppressionBatch"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Added"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
     list_traffic_accounts: {
         parameters: {
             query?: never;
@@ -16506,6 +20343,66 @@ export interface operations {
             };
         };
     };
+    get_creative_ranking: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CreativeRanking"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_pause_candidates: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PauseCandidates"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
     list_creatives: {
         parameters: {
             query?: {
@@ -16521,8 +20418,9 @@ export interface operations {
                 source_type?: ("manual" | "provider_api")[];
                 campaign_id?: string[];
                 provider_config_id?: string[];
+                title?: string[];
                 /** @description A field, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "name" | "-name" | "status" | "-status" | "title" | "-title" | "body" | "-body" | "icon_url" | "-icon_url" | "image_url" | "-image_url" | "badge_url" | "-badge_url" | "target_url" | "-target_url" | "weight" | "-weight" | "total_cap" | "-total_cap" | "daily_cap" | "-daily_cap" | "valid_from" | "-valid_from" | "valid_to" | "-valid_to" | "priority" | "-priority" | "daily_cap_per_subscription" | "-daily_cap_per_subscription" | "total_cap_per_subscription" | "-total_cap_per_subscription" | "state" | "-state" | "compliance_problem" | "-compliance_problem" | "source_type" | "-source_type" | "provider_config_id" | "-provider_config_id" | "provider_name" | "-provider_name" | "external_id" | "-external_id" | "sync_status" | "-sync_status" | "sync_problem" | "-sync_problem" | "provider_status" | "-provider_status" | "provider_updated_at" | "-provider_updated_at" | "last_synced_at" | "-last_synced_at";
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "name" | "-name" | "status" | "-status" | "title" | "-title" | "body" | "-body" | "icon_url" | "-icon_url" | "image_url" | "-image_url" | "badge_url" | "-badge_url" | "target_url" | "-target_url" | "weight" | "-weight" | "total_cap" | "-total_cap" | "daily_cap" | "-daily_cap" | "valid_from" | "-valid_from" | "valid_to" | "-valid_to" | "priority" | "-priority" | "daily_cap_per_subscription" | "-daily_cap_per_subscription" | "total_cap_per_subscription" | "-total_cap_per_subscription" | "language" | "-language" | "state" | "-state" | "compliance_problem" | "-compliance_problem" | "source_type" | "-source_type" | "provider_config_id" | "-provider_config_id" | "provider_name" | "-provider_name" | "external_id" | "-external_id" | "sync_status" | "-sync_status" | "sync_problem" | "-sync_problem" | "provider_status" | "-provider_status" | "provider_updated_at" | "-provider_updated_at" | "last_synced_at" | "-last_synced_at";
                 limit?: number;
                 offset?: number;
             };
@@ -16600,9 +20498,10 @@ export interface operations {
                 source_type?: ("manual" | "provider_api")[];
                 campaign_id?: string[];
                 provider_config_id?: string[];
+                title?: string[];
                 /** @description A field, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "name" | "-name" | "status" | "-status" | "title" | "-title" | "body" | "-body" | "icon_url" | "-icon_url" | "image_url" | "-image_url" | "badge_url" | "-badge_url" | "target_url" | "-target_url" | "weight" | "-weight" | "total_cap" | "-total_cap" | "daily_cap" | "-daily_cap" | "valid_from" | "-valid_from" | "valid_to" | "-valid_to" | "priority" | "-priority" | "daily_cap_per_subscription" | "-daily_cap_per_subscription" | "total_cap_per_subscription" | "-total_cap_per_subscription" | "state" | "-state" | "compliance_problem" | "-compliance_problem" | "source_type" | "-source_type" | "provider_config_id" | "-provider_config_id" | "provider_name" | "-provider_name" | "external_id" | "-external_id" | "sync_status" | "-sync_status" | "sync_problem" | "-sync_problem" | "provider_status" | "-provider_status" | "provider_updated_at" | "-provider_updated_at" | "last_synced_at" | "-last_synced_at";
-                columns?: ("id" | "created_at" | "updated_at" | "campaign_id" | "campaign_name" | "name" | "status" | "title" | "body" | "icon_url" | "image_url" | "badge_url" | "target_url" | "buttons" | "vibration" | "weight" | "total_cap" | "daily_cap" | "valid_from" | "valid_to" | "priority" | "daily_cap_per_subscription" | "total_cap_per_subscription" | "targeting_overrides" | "variants" | "state" | "compliance_problem" | "source_type" | "provider_config_id" | "provider_name" | "external_id" | "sync_status" | "sync_problem" | "provider_status" | "overridden_fields" | "provider_updated_at" | "last_synced_at")[];
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "name" | "-name" | "status" | "-status" | "title" | "-title" | "body" | "-body" | "icon_url" | "-icon_url" | "image_url" | "-image_url" | "badge_url" | "-badge_url" | "target_url" | "-target_url" | "weight" | "-weight" | "total_cap" | "-total_cap" | "daily_cap" | "-daily_cap" | "valid_from" | "-valid_from" | "valid_to" | "-valid_to" | "priority" | "-priority" | "daily_cap_per_subscription" | "-daily_cap_per_subscription" | "total_cap_per_subscription" | "-total_cap_per_subscription" | "language" | "-language" | "state" | "-state" | "compliance_problem" | "-compliance_problem" | "source_type" | "-source_type" | "provider_config_id" | "-provider_config_id" | "provider_name" | "-provider_name" | "external_id" | "-external_id" | "sync_status" | "-sync_status" | "sync_problem" | "-sync_problem" | "provider_status" | "-provider_status" | "provider_updated_at" | "-provider_updated_at" | "last_synced_at" | "-last_synced_at";
+                columns?: ("id" | "created_at" | "updated_at" | "campaign_id" | "campaign_name" | "name" | "status" | "title" | "body" | "icon_url" | "image_url" | "badge_url" | "target_url" | "buttons" | "vibration" | "weight" | "total_cap" | "daily_cap" | "valid_from" | "valid_to" | "priority" | "daily_cap_per_subscription" | "total_cap_per_subscription" | "targeting_overrides" | "language" | "variants" | "state" | "compliance_problem" | "source_type" | "provider_config_id" | "provider_name" | "external_id" | "sync_status" | "sync_problem" | "provider_status" | "overridden_fields" | "provider_updated_at" | "last_synced_at")[];
             };
             header?: never;
             path?: never;
@@ -16745,6 +20644,125 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["CreativeView"][];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    import_creatives: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": {
+                    /**
+                     * Campaign Id
+                     * Format: uuid
+                     */
+                    campaign_id: string;
+                    /**
+                     * Preview
+                     * @description Read the file, and store nothing.
+                     * @default false
+                     */
+                    preview?: boolean;
+                    /**
+                     * Target Url
+                     * @description For rows that have none.
+                     */
+                    target_url?: string | null;
+                    /**
+                     * Date Order
+                     * @description For dates such as 03/04/2026.
+                     */
+                    date_order?: ("day_first" | "month_first") | null;
+                    /** Format: binary */
+                    file: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CreativeImportResult"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_provider_payload: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProviderPayload"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    undo_creative_overrides: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CreativeView"];
                 };
             };
             /** @description Client Error */
@@ -17062,6 +21080,183 @@ export interface operations {
             };
         };
     };
+    list_images: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "file" | "-file" | "width" | "-width" | "height" | "-height" | "size" | "-size";
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImagePage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    upload_image: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": {
+                    /** Format: binary */
+                    file: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UploadedImage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_images: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "file" | "-file" | "width" | "-width" | "height" | "-height" | "size" | "-size";
+                columns?: ("id" | "created_at" | "updated_at" | "name" | "file" | "width" | "height" | "size")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_image: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImageView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    delete_image: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
     list_launches: {
         parameters: {
             query?: {
@@ -17355,6 +21550,221 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SettingsView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_notes: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                subject_type?: ("source" | "campaign" | "creative" | "launch" | "provider")[];
+                subject_id?: string[];
+                author_id?: string[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "text" | "-text" | "author_id" | "-author_id" | "author_email" | "-author_email" | "subject_type" | "-subject_type" | "subject_id" | "-subject_id" | "subject_name" | "-subject_name";
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NotePage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    create_note: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NoteCreate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NoteView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_notes: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                subject_type?: ("source" | "campaign" | "creative" | "launch" | "provider")[];
+                subject_id?: string[];
+                author_id?: string[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "text" | "-text" | "author_id" | "-author_id" | "author_email" | "-author_email" | "subject_type" | "-subject_type" | "subject_id" | "-subject_id" | "subject_name" | "-subject_name";
+                columns?: ("id" | "created_at" | "updated_at" | "text" | "author_id" | "author_email" | "subject_type" | "subject_id" | "subject_name")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_note: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NoteView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    delete_note: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    update_note: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["core__notes__resource__NoteUpdate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NoteView"];
                 };
             };
             /** @description Client Error */
@@ -18909,8 +23319,9 @@ export interface operations {
                 source_type?: ("manual" | "provider_api")[];
                 campaign_id?: string[];
                 provider_config_id?: string[];
+                title?: string[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "name" | "-name" | "status" | "-status" | "title" | "-title" | "body" | "-body" | "icon_url" | "-icon_url" | "image_url" | "-image_url" | "badge_url" | "-badge_url" | "target_url" | "-target_url" | "weight" | "-weight" | "total_cap" | "-total_cap" | "daily_cap" | "-daily_cap" | "valid_from" | "-valid_from" | "valid_to" | "-valid_to" | "priority" | "-priority" | "daily_cap_per_subscription" | "-daily_cap_per_subscription" | "total_cap_per_subscription" | "-total_cap_per_subscription" | "state" | "-state" | "compliance_problem" | "-compliance_problem" | "source_type" | "-source_type" | "provider_config_id" | "-provider_config_id" | "provider_name" | "-provider_name" | "external_id" | "-external_id" | "sync_status" | "-sync_status" | "sync_problem" | "-sync_problem" | "provider_status" | "-provider_status" | "provider_updated_at" | "-provider_updated_at" | "last_synced_at" | "-last_synced_at" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "postbacks" | "-postbacks" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "name" | "-name" | "status" | "-status" | "title" | "-title" | "body" | "-body" | "icon_url" | "-icon_url" | "image_url" | "-image_url" | "badge_url" | "-badge_url" | "target_url" | "-target_url" | "weight" | "-weight" | "total_cap" | "-total_cap" | "daily_cap" | "-daily_cap" | "valid_from" | "-valid_from" | "valid_to" | "-valid_to" | "priority" | "-priority" | "daily_cap_per_subscription" | "-daily_cap_per_subscription" | "total_cap_per_subscription" | "-total_cap_per_subscription" | "language" | "-language" | "state" | "-state" | "compliance_problem" | "-compliance_problem" | "source_type" | "-source_type" | "provider_config_id" | "-provider_config_id" | "provider_name" | "-provider_name" | "external_id" | "-external_id" | "sync_status" | "-sync_status" | "sync_problem" | "-sync_problem" | "provider_status" | "-provider_status" | "provider_updated_at" | "-provider_updated_at" | "last_synced_at" | "-last_synced_at" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "postbacks" | "-postbacks" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
                 limit?: number;
                 offset?: number;
             };
@@ -18969,9 +23380,10 @@ export interface operations {
                 source_type?: ("manual" | "provider_api")[];
                 campaign_id?: string[];
                 provider_config_id?: string[];
+                title?: string[];
                 /** @description A field or a metric, with `-` in front for descending order. */
-                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "name" | "-name" | "status" | "-status" | "title" | "-title" | "body" | "-body" | "icon_url" | "-icon_url" | "image_url" | "-image_url" | "badge_url" | "-badge_url" | "target_url" | "-target_url" | "weight" | "-weight" | "total_cap" | "-total_cap" | "daily_cap" | "-daily_cap" | "valid_from" | "-valid_from" | "valid_to" | "-valid_to" | "priority" | "-priority" | "daily_cap_per_subscription" | "-daily_cap_per_subscription" | "total_cap_per_subscription" | "-total_cap_per_subscription" | "state" | "-state" | "compliance_problem" | "-compliance_problem" | "source_type" | "-source_type" | "provider_config_id" | "-provider_config_id" | "provider_name" | "-provider_name" | "external_id" | "-external_id" | "sync_status" | "-sync_status" | "sync_problem" | "-sync_problem" | "provider_status" | "-provider_status" | "provider_updated_at" | "-provider_updated_at" | "last_synced_at" | "-last_synced_at" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "postbacks" | "-postbacks" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
-                columns?: ("id" | "created_at" | "updated_at" | "campaign_id" | "campaign_name" | "name" | "status" | "title" | "body" | "icon_url" | "image_url" | "badge_url" | "target_url" | "buttons" | "vibration" | "weight" | "total_cap" | "daily_cap" | "valid_from" | "valid_to" | "priority" | "daily_cap_per_subscription" | "total_cap_per_subscription" | "targeting_overrides" | "variants" | "state" | "compliance_problem" | "source_type" | "provider_config_id" | "provider_name" | "external_id" | "sync_status" | "sync_problem" | "provider_status" | "overridden_fields" | "provider_updated_at" | "last_synced_at" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "throttled" | "service_errors" | "success_rate" | "fail_rate" | "invalid_rate" | "impressions" | "clicks" | "bot_clicks" | "closes" | "fallbacks" | "ctr" | "postbacks" | "conversions" | "pending_conversions" | "rejected_conversions" | "cvr" | "payout" | "dsp_revenue" | "revenue" | "pending_revenue" | "unresolved_revenue" | "cost" | "spread_cost" | "unallocated_cost" | "publisher_earnings" | "profit" | "roi" | "roas" | "epc" | "rpm" | "cost_per_subscriber" | "revenue_per_subscriber" | "profit_per_subscriber" | "profit_per_unique_subscriber" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "campaign_id" | "-campaign_id" | "campaign_name" | "-campaign_name" | "name" | "-name" | "status" | "-status" | "title" | "-title" | "body" | "-body" | "icon_url" | "-icon_url" | "image_url" | "-image_url" | "badge_url" | "-badge_url" | "target_url" | "-target_url" | "weight" | "-weight" | "total_cap" | "-total_cap" | "daily_cap" | "-daily_cap" | "valid_from" | "-valid_from" | "valid_to" | "-valid_to" | "priority" | "-priority" | "daily_cap_per_subscription" | "-daily_cap_per_subscription" | "total_cap_per_subscription" | "-total_cap_per_subscription" | "language" | "-language" | "state" | "-state" | "compliance_problem" | "-compliance_problem" | "source_type" | "-source_type" | "provider_config_id" | "-provider_config_id" | "provider_name" | "-provider_name" | "external_id" | "-external_id" | "sync_status" | "-sync_status" | "sync_problem" | "-sync_problem" | "provider_status" | "-provider_status" | "provider_updated_at" | "-provider_updated_at" | "last_synced_at" | "-last_synced_at" | "enqueued" | "-enqueued" | "sent" | "-sent" | "skipped" | "-skipped" | "success" | "-success" | "fail" | "-fail" | "invalid_endpoints" | "-invalid_endpoints" | "unknown" | "-unknown" | "retries" | "-retries" | "throttled" | "-throttled" | "service_errors" | "-service_errors" | "success_rate" | "-success_rate" | "fail_rate" | "-fail_rate" | "invalid_rate" | "-invalid_rate" | "impressions" | "-impressions" | "clicks" | "-clicks" | "bot_clicks" | "-bot_clicks" | "closes" | "-closes" | "fallbacks" | "-fallbacks" | "ctr" | "-ctr" | "postbacks" | "-postbacks" | "conversions" | "-conversions" | "pending_conversions" | "-pending_conversions" | "rejected_conversions" | "-rejected_conversions" | "cvr" | "-cvr" | "payout" | "-payout" | "dsp_revenue" | "-dsp_revenue" | "revenue" | "-revenue" | "pending_revenue" | "-pending_revenue" | "unresolved_revenue" | "-unresolved_revenue" | "cost" | "-cost" | "spread_cost" | "-spread_cost" | "unallocated_cost" | "-unallocated_cost" | "publisher_earnings" | "-publisher_earnings" | "profit" | "-profit" | "roi" | "-roi" | "roas" | "-roas" | "epc" | "-epc" | "rpm" | "-rpm" | "cost_per_subscriber" | "-cost_per_subscriber" | "revenue_per_subscriber" | "-revenue_per_subscriber" | "profit_per_subscriber" | "-profit_per_subscriber" | "profit_per_unique_subscriber" | "-profit_per_unique_subscriber" | "subscribed" | "-subscribed" | "unique_subscribed" | "-unique_subscribed" | "unsubscribed" | "-unsubscribed" | "unsubscribe_rate" | "-unsubscribe_rate" | "visits" | "-visits" | "unsupported" | "-unsupported" | "prompt_shown" | "-prompt_shown" | "permission_accepted" | "-permission_accepted" | "permission_denied" | "-permission_denied" | "opt_in_rate" | "-opt_in_rate" | "custom_events" | "-custom_events";
+                columns?: ("id" | "created_at" | "updated_at" | "campaign_id" | "campaign_name" | "name" | "status" | "title" | "body" | "icon_url" | "image_url" | "badge_url" | "target_url" | "buttons" | "vibration" | "weight" | "total_cap" | "daily_cap" | "valid_from" | "valid_to" | "priority" | "daily_cap_per_subscription" | "total_cap_per_subscription" | "targeting_overrides" | "language" | "variants" | "state" | "compliance_problem" | "source_type" | "provider_config_id" | "provider_name" | "external_id" | "sync_status" | "sync_problem" | "provider_status" | "overridden_fields" | "provider_updated_at" | "last_synced_at" | "enqueued" | "sent" | "skipped" | "success" | "fail" | "invalid_endpoints" | "unknown" | "retries" | "throttled" | "service_errors" | "success_rate" | "fail_rate" | "invalid_rate" | "impressions" | "clicks" | "bot_clicks" | "closes" | "fallbacks" | "ctr" | "postbacks" | "conversions" | "pending_conversions" | "rejected_conversions" | "cvr" | "payout" | "dsp_revenue" | "revenue" | "pending_revenue" | "unresolved_revenue" | "cost" | "spread_cost" | "unallocated_cost" | "publisher_earnings" | "profit" | "roi" | "roas" | "epc" | "rpm" | "cost_per_subscriber" | "revenue_per_subscriber" | "profit_per_subscriber" | "profit_per_unique_subscriber" | "subscribed" | "unique_subscribed" | "unsubscribed" | "unsubscribe_rate" | "visits" | "unsupported" | "prompt_shown" | "permission_accepted" | "permission_denied" | "opt_in_rate" | "custom_events")[];
             };
             header?: never;
             path?: never;
@@ -23355,6 +27767,250 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_templates: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                kind?: ("source" | "campaign" | "postback_mapping" | "provider" | "caps" | "rule")[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "kind" | "-kind" | "description" | "-description";
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TemplatePage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    create_template: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TemplateCreate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TemplateView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    export_templates: {
+        parameters: {
+            query?: {
+                /** @description Words that must all appear in the searched fields, or an id. */
+                q?: string;
+                id?: string[];
+                /** @description Inclusive. */
+                created_from?: string;
+                /** @description Exclusive. */
+                created_to?: string;
+                kind?: ("source" | "campaign" | "postback_mapping" | "provider" | "caps" | "rule")[];
+                /** @description A field, with `-` in front for descending order. */
+                sort?: "id" | "-id" | "created_at" | "-created_at" | "updated_at" | "-updated_at" | "name" | "-name" | "kind" | "-kind" | "description" | "-description";
+                columns?: ("id" | "created_at" | "updated_at" | "name" | "kind" | "description" | "values")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    get_template: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TemplateView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    delete_template: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    update_template: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TemplateUpdate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TemplateView"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorAnswer"];
+                };
+            };
+        };
+    };
+    list_template_defaults: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: {
+                            [key: string]: unknown;
+                        };
+                    };
+                };
             };
             /** @description Client Error */
             "4XX": {
