@@ -2,12 +2,13 @@
 
 import asyncio
 import json
+from types import SimpleNamespace
 from uuid import uuid4
 
 from aiohttp import web
 
 from tests.outgoing.receiver import Receiver
-from tests.scene import eventually
+from tests.scene import catalog_refresh, eventually
 
 
 class Partner(Receiver):
@@ -111,3 +112,28 @@ def listing(price, title="Listed ad"):
         f'<result><listing title="{title}" descr="Cheap &amp; good" bid="{price}" '
         'url="https://feed.example/go?a=1&amp;b={x}"/></result>'
     )
+
+
+async def dsp_campaign(scene, *dsps, **fields):
+    ids = [dsp["id"] for dsp in dsps]
+    campaign = await scene.campaign(
+        {"title": "Our own"}, type="dsp", dsp_config_ids=ids, status="active", **fields
+    )
+    await catalog_refresh()
+    return campaign
+
+
+async def trigger(scene, campaign, browser):
+    body = {"subscription_id": browser.subscription_id, "campaign_id": campaign["id"]}
+    answer = await scene.admin.post(f"{scene.stack.public_url}/v1/push/triggers", json=body)
+    return SimpleNamespace(data=answer.raise_for_status().json())
+
+
+async def in_time(scene, campaign, browser):
+    """A notification that a DSP won, and its push. On a busy machine even loopback can miss 300 ms."""
+
+    async def attempt():
+        push = await trigger(scene, campaign, browser)
+        return await browser.resolve(push), push
+
+    return await eventually(attempt, lambda got: got[0]["title"] != "Our own")

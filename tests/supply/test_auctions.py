@@ -2,7 +2,6 @@ import asyncio
 import json
 import time
 from datetime import UTC, datetime
-from types import SimpleNamespace
 
 import pytest
 
@@ -13,32 +12,16 @@ from core.stores import clickhouse, topics
 from core.stores.offsets import wait_until_written
 from core.stores.publishing import publish
 from tests.scene import catalog_refresh, eventually
-from tests.supply.partners import answering, bidding, hanging, listing, native_bid
-
-
-async def dsp_campaign(scene, *dsps, **fields):
-    ids = [dsp["id"] for dsp in dsps]
-    campaign = await scene.campaign(
-        {"title": "Our own"}, type="dsp", dsp_config_ids=ids, status="active", **fields
-    )
-    await catalog_refresh()
-    return campaign
-
-
-async def trigger(scene, campaign, browser):
-    body = {"subscription_id": browser.subscription_id, "campaign_id": campaign["id"]}
-    answer = await scene.admin.post(f"{scene.stack.public_url}/v1/push/triggers", json=body)
-    return SimpleNamespace(data=answer.raise_for_status().json())
-
-
-async def in_time(scene, campaign, browser):
-    """A notification that a DSP won, and its push. On a busy machine even loopback can miss 300 ms."""
-
-    async def attempt():
-        push = await trigger(scene, campaign, browser)
-        return await browser.resolve(push), push
-
-    return await eventually(attempt, lambda got: got[0]["title"] != "Our own")
+from tests.supply.partners import (
+    answering,
+    bidding,
+    dsp_campaign,
+    hanging,
+    in_time,
+    listing,
+    native_bid,
+    trigger,
+)
 
 
 async def figures_of(scene, campaign, accept):

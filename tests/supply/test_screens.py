@@ -1,7 +1,7 @@
 from playwright.async_api import expect
 
 from tests.scene import eventually
-from tests.supply.partners import item, listing
+from tests.supply.partners import dsp_campaign, in_time, item, listing
 
 
 async def test_an_operator_connects_a_provider_and_a_dsp_and_sends_a_custom_campaign(
@@ -59,4 +59,12 @@ async def test_an_operator_connects_a_provider_and_a_dsp_and_sends_a_custom_camp
 
     await eventually(asked)
     await expect(console.dialog.get_by_text("worth 1.25 USD per 1,000 impressions")).to_be_visible()
+    await scene.stored(browser)
+    await in_time(scene, await dsp_campaign(scene, {"id": page.url.rpartition("/")[2]}), browser)
+
+    async def wins():
+        await console.open(f"/dsp-configs?q={name}")
+        return await console.column("Wins")
+
+    await eventually(wins, lambda cells: cells == ["1"])
     assert await console.serious_accessibility_findings() == []

@@ -5,7 +5,7 @@ import { Amount } from "@/features/currencies/money";
 import { partnerStatusActions, STATUS_FILTER } from "@/features/supply/partner-fields";
 import { formatCount, formatMoney, formatShare } from "@/kit/format";
 import { deleteAction } from "@/kit/resource";
-import { Notice } from "@/kit/states";
+import { Notice, Skeleton } from "@/kit/states";
 import { columnsFor, type Column } from "@/kit/table/columns";
 import { ResourceTable } from "@/kit/table/resource-table";
 import { Badge, StatusBadge } from "@/kit/ui/badge";
@@ -18,16 +18,21 @@ const column = columnsFor<Dsp>();
 const money = (amount?: string | null) => formatMoney(amount == null ? null : Number(amount));
 
 export function DspsTable({ campaign }: { campaign?: Campaign }) {
-  const { data, error } = useFigures(campaign?.id);
+  const { data, error, isPending } = useFigures(campaign?.id);
   const of = (dsp: Dsp) => data?.find((figures) => figures.dsp_id === dsp.id);
   const figure = (header: string, cell: (figures?: Figures) => ReactNode, extra?: Partial<Column<Dsp>>) =>
-    column.custom("id", header, (dsp) => cell(of(dsp)), {
-      id: header,
-      numeric: true,
-      sortable: false,
-      exports: [],
-      ...extra,
-    });
+    column.custom(
+      "id",
+      header,
+      (dsp) => (isPending ? <Skeleton className="ml-auto h-3 w-8" /> : cell(of(dsp))),
+      {
+        id: header,
+        numeric: true,
+        sortable: false,
+        exports: [],
+        ...extra,
+      },
+    );
   const columns = [
     column.link("name", "DSP", DSPS.link),
     column.custom("status", "Status", (dsp) =>

@@ -64,7 +64,7 @@ export function AuthFields({
         <Field<string | undefined>
           name="secret"
           label={kind === "oauth2" ? "Client secret" : "Secret"}
-          hint={`Stored encrypted, and never shown again.${kind === "header" ? " Include “Bearer ” if the header needs it." : ""}`}
+          hint={`Stored encrypted, and never shown again.${kind === "header" ? " Start it with Bearer if the header needs that." : ""}`}
         >
           {(control, value, onChange) => (
             <Input
