@@ -16,7 +16,7 @@ ALLOWED_ROLES = [
     (r"GET /subscribers.*/export", ADMINS),
     (r"GET /(subscribers|outgoing-postbacks|sources/test-pushes)", OPERATORS),
     (r"\w+ /publisher-keys", OPERATORS),
-    (r"GET /traces", OPERATORS),
+    (r"GET /(traces|suppressions)", OPERATORS),
     (r"POST /(system|replay-jobs/(invalidations|reactivation))", ADMINS),
     (r"POST /replay-jobs/(postbacks|.*/cancel)", OPERATORS | {"finance"}),
     (r"GET /", EVERYONE),
