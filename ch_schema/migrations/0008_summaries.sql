@@ -53,7 +53,8 @@ CREATE TABLE stats (
 ENGINE = MergeTree
 PARTITION BY toDate(at)
 ORDER BY (summary, at)
-SETTINGS index_granularity = 2048, old_parts_lifetime = 60;
+-- A report reads a few rows and most columns of each day's part, which is quickest from a single file.
+SETTINGS index_granularity = 2048, old_parts_lifetime = 60, min_bytes_for_wide_part = 1000000000;
 
 CREATE TABLE IF NOT EXISTS wide_stats AS stats;
 
@@ -103,6 +104,8 @@ CREATE TABLE IF NOT EXISTS cost_shares (
     ends DateTime('UTC'),
     source_id UUID,
     stated_campaign_id UUID,
+    -- Costs whose sends are divided alike. One number is far quicker to group by than these four.
+    pool UInt64 MATERIALIZED sipHash64(source_id, starts, ends, stated_campaign_id),
     based Bool,
     states_subid Bool,
     states_country Bool,

@@ -3,7 +3,6 @@
 from core.reports.facts import NO_ID, OF_SEND, OF_SOURCE, OF_SUBSCRIBER, blank
 from core.reports.question import Question
 from core.reports.spans import DAY, END_OF_TIME, QUARTER, in_sql, within
-from core.reports.spreading import POOL
 from core.reports.vocabulary import GROUPINGS
 
 COST_COUNTERS = ("cost", "spread_cost", "unallocated_cost")
@@ -29,7 +28,7 @@ def cost_part(question: Question) -> str:
         FROM (
             SELECT *, {cell} AS cell
             FROM ({_running_costs(question)}) AS shares
-            JOIN ({_running_sends(question)}) AS weights USING ({POOL})
+            JOIN ({_running_sends(question)}) AS weights USING (pool)
         )
         {f"GROUP BY {', '.join(by)}" if by else ""}
     """
@@ -50,10 +49,10 @@ def _running_costs(question: Question) -> str:
     order = ", ".join([*(f"by_{name}" for name in names), "share_mark"])
     keys = [*question.keys(_of_share, _MOMENT, names), f"{_mark(question)} AS share_mark"]
     return f"""
-        SELECT {POOL}, {", ".join(keys)},
-            sum(sum(cost)) OVER (PARTITION BY {POOL} ORDER BY {order} ROWS UNBOUNDED PRECEDING) AS costs_to,
+        SELECT pool, {", ".join(keys)},
+            sum(sum(cost)) OVER (PARTITION BY pool ORDER BY {order} ROWS UNBOUNDED PRECEDING) AS costs_to,
             costs_to - sum(cost) AS costs_from
-        FROM cost_shares WHERE {_shares(question)} GROUP BY {POOL}, {order}
+        FROM cost_shares WHERE {_shares(question)} GROUP BY pool, {order}
     """
 
 
@@ -65,14 +64,14 @@ def _running_sends(question: Question) -> str:
     left_out = f"NOT ({question.matches(_of_send, OF_SEND)}) AS left_out"
     return f"""
         SELECT * FROM (
-            SELECT {POOL}, {", ".join([*question.keys(_of_send, "", names), left_out])},
-                any({_marking(lacks)}) AS send_mark, sum(sum(sent)) OVER (PARTITION BY {POOL}) AS sends,
-                sum(sum(sent)) OVER (PARTITION BY {POOL} ORDER BY {order} ROWS UNBOUNDED PRECEDING)
+            SELECT pool, {", ".join([*question.keys(_of_send, "", names), left_out])},
+                any({_marking(lacks)}) AS send_mark, sum(sum(sent)) OVER (PARTITION BY pool) AS sends,
+                sum(sum(sent)) OVER (PARTITION BY pool ORDER BY {order} ROWS UNBOUNDED PRECEDING)
                     AS sends_to,
                 sends_to - sum(sent) AS sends_from
             FROM cost_shares
             WHERE basis = 'sends' AND {_near(question)} AND {question.matches(_of_share, ["source_id"])}
-            GROUP BY {POOL}, {order}
+            GROUP BY pool, {order}
         )
         WHERE NOT left_out
     """

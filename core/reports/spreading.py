@@ -21,7 +21,7 @@ from core.stores import Stores, clickhouse
 from models.sources import Source
 
 # Costs whose sends are divided alike.
-POOL = "source_id, starts, ends, stated_campaign_id"
+_POOL = "source_id, starts, ends, stated_campaign_id"
 
 _ITEMS = "(SELECT * FROM cost_items WHERE day IN {days:Array(Date)})"
 # A local day touches one or two days of UTC. Joining on them keeps other days' rows out of the join.
@@ -102,7 +102,7 @@ def _by_subscribers(coverage: Coverage, spans: list[Span]) -> str:
         f"their_{name}" for name in dict.fromkeys(("country", "subid", "device", *traits, "at"))
     )
     return f"""
-        (basis, day, {POOL}, based, states_subid, states_country, at, {", ".join(traits)}, cost)
+        (basis, day, {_POOL}, based, states_subid, states_country, at, {", ".join(traits)}, cost)
         SELECT 'subscribers', day, source_id, starts, ends, campaign_id, total > 0,
             subid != '', country != '', if(total > 0, their_at, starts + 43200),
             {", ".join(f"if(total > 0, their_{name}, {stated[name]})" for name in traits)},
@@ -139,11 +139,11 @@ def _by_sends(spans: list[Span]) -> str:
     """A pool that has no sends gets one that stands in, for its own campaign or for none."""
     sends = LIVE.summary("send")
     return f"""
-        (basis, day, {POOL}, based, {", ".join(OF_SEND)}, sent)
-        SELECT 'sends', day, {POOL}, weight > 0, its_launch, its_campaign, its_creative, greatest(weight, 1)
+        (basis, day, {_POOL}, based, {", ".join(OF_SEND)}, sent)
+        SELECT 'sends', day, {_POOL}, weight > 0, its_launch, its_campaign, its_creative, greatest(weight, 1)
         FROM (
-            SELECT *, sum(weight) OVER (PARTITION BY {POOL}) AS total FROM (
-                SELECT day, {POOL}, if(counts, launch, 0) AS its_launch,
+            SELECT *, sum(weight) OVER (PARTITION BY {_POOL}) AS total FROM (
+                SELECT day, {_POOL}, if(counts, launch, 0) AS its_launch,
                     if(counts, campaign_id, stated_campaign_id) AS its_campaign,
                     if(counts, creative_id, {NO_ID}) AS its_creative, sumIf(sent, counts) AS weight
                 FROM (
