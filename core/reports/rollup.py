@@ -115,7 +115,7 @@ async def _mark_consequences(stores: Stores) -> None:
         if "every_fact" in changed:
             stale += await moments_with_facts(stores, await read_coverage(session))
         if "every_cost" in changed:
-            stated = await session.exec(select(Cost.day).distinct())
+            stated = await session.exec(select(col(Cost.day)).distinct())
             await add_marks(session, "costs", map(midnight, [*stated, *await days_with_costs(stores)]))
         await mark_buckets(await session.connection(), stale)
         await clear_marks(session, marks)

@@ -154,7 +154,7 @@ async def test_reprocessing_one_postback_moves_its_whole_conversion_and_its_date
     assert (await network.reprocess(id=[ids[2]]))["total"] == 1
 
     await network.shows(2, "12.00", "0.00")
-    rows = (await network.report(group_by="day", timezone="UTC"))["rows"]
+    rows = (await network.report(group_by="day", timezone="UTC", metrics="revenue"))["rows"]
     assert [(it["day"], it["revenue"]) for it in rows] == [
         (f"{times[0]:%F}", "5.00"),
         (f"{times[1]:%F}", "7.00"),
