@@ -7,38 +7,67 @@ from datetime import datetime
 from typing import Literal
 from uuid import UUID
 
+from msgspec import Struct
+
 from ch_schema.rows import Subscriber
-from core.conversions.attribution import AT_PLACES, Place, as_uuid
+from core.conversions.attribution import AT_PLACES, Place, as_uuid, find_origins
 from core.conversions.store import find_links, find_postbacks
 from core.delivery.identity import identity_of
 from core.postbacks.records import microseconds_of
 from core.stores import Stores
 from core.stores.clickhouse import columns_of, select
 from core.subscribers.store import find_subscribers
-from models.conversions import NO_ID, Postback
-from models.messages import Attempt, TrackingEvent
+from models.conversions import NO_ID, Postback, Reading
+from models.messages import Profile
 
 IdKind = Literal["delivery", "click", "subscriber", "transaction", "postback"]
 
-MAX_DELIVERIES = 50
+MAX_DELIVERIES = 25
 MAX_POSTBACKS = 100
 _MAX_CHANGES = 50
 
+
+class Fact(Struct, array_like=True):
+    """Without its profile, which is most of the cost of reading it."""
+
+    launch: int
+    row: int
+    at: datetime
+    reason: str
+    campaign_id: str
+    creative_id: str
+    subscriber_id: str
+
+
+class Push(Fact):
+    attempt: int
+    outcome: str
+    status: int
+    retry_at: int
+    presumed: bool
+
+
+class Report(Fact):
+    kind: str
+
+
 _ATTEMPTS = f"""
-SELECT {columns_of(Attempt).replace(" at,", " toUnixTimestamp(at),")}
-FROM push_attempts FINAL PREWHERE {AT_PLACES}
+SELECT {columns_of(Push)} FROM push_attempts PREWHERE {AT_PLACES}
+ORDER BY presumed LIMIT 1 BY launch, row, attempt
 """
-_REPORTS = f"SELECT {columns_of(TrackingEvent)} FROM tracking_events FINAL PREWHERE {AT_PLACES}"
+_REPORTS = f"""
+SELECT {columns_of(Report)} FROM tracking_events PREWHERE {AT_PLACES} ORDER BY at LIMIT 1 BY launch, row, kind
+"""
 # The first and the latest, since the chain begins with the first.
 _CHANGES = f"""
 SELECT subscriber_id, kind, at FROM (
     SELECT DISTINCT subscriber_id, kind, at FROM subscriber_events WHERE subscriber_id IN {{ids:Array(UUID)}}
 ) ORDER BY kind = 'subscribed' DESC, at DESC LIMIT {_MAX_CHANGES} BY subscriber_id
 """
-_PLACES_OF_SUBSCRIBER = f"""
-SELECT DISTINCT launch, row FROM {{table}} WHERE subscriber_id = {{{{id:UUID}}}}
-ORDER BY launch DESC, row DESC LIMIT {MAX_DELIVERIES + 1}
-"""
+_LATEST = f"subscriber_id = {{id:UUID}} ORDER BY launch DESC, row DESC LIMIT {MAX_DELIVERIES + 1}"
+_PUSHED = f"SELECT DISTINCT launch, row FROM push_attempts WHERE {_LATEST}"
+# A trigger that was made by hand has reports, but no attempt.
+_TRIGGERED = f"SELECT DISTINCT launch, row FROM tracking_events WHERE launch = 0 AND {_LATEST}"
 
 
 @dataclass
@@ -47,9 +76,11 @@ class Found:
     truncated: bool = False
     places: list[Place] = field(default_factory=list)
     postbacks: list[Postback] = field(default_factory=list)
-    attempts: list[Attempt] = field(default_factory=list)
-    reports: list[TrackingEvent] = field(default_factory=list)
+    attempts: list[Push] = field(default_factory=list)
+    reports: list[Report] = field(default_factory=list)
     subscribers: dict[str, Subscriber] = field(default_factory=dict)
+    # For those who are erased, and so have no row to tell their source.
+    profiles: dict[str, Profile] = field(default_factory=dict)
     changes: list[tuple[str, str, datetime]] = field(default_factory=list)
 
 
@@ -82,6 +113,10 @@ async def _from_place(stores: Stores, kind: IdKind, place: Place) -> Found:
             _add_subscribers(stores, found, ids),
         )
         found.postbacks = [it for it in postbacks if (it.launch, it.row) == place]
+        if not all(id in found.subscribers and found.subscribers[id].status != "erased" for id in ids):
+            delivery_id = identity_of(stores.settings.identity_key).delivery_id(*place)
+            [origin] = await find_origins(stores, [Reading(delivery_id=str(delivery_id))])
+            found.profiles = dict.fromkeys(ids, origin.profile)
     found.truncated = len(found.postbacks) > MAX_POSTBACKS
     return found
 
@@ -91,10 +126,9 @@ async def _from_subscriber(stores: Stores, subscriber: Subscriber) -> Found:
     if subscriber.status == "erased":
         return Found()
     found = Found("subscriber")
-    # A trigger that was made by hand has reports, but no attempt.
     pushed, reported, found.postbacks, _ = await asyncio.gather(
-        select(stores, Place, _PLACES_OF_SUBSCRIBER.format(table="push_attempts"), {"id": id}),
-        select(stores, Place, _PLACES_OF_SUBSCRIBER.format(table="tracking_events"), {"id": id}),
+        select(stores, Place, _PUSHED, {"id": id}),
+        select(stores, Place, _TRIGGERED, {"id": id}),
         _postbacks_of(stores, id),
         _add_subscribers(stores, found, [id]),
     )
@@ -107,7 +141,8 @@ async def _from_subscriber(stores: Stores, subscriber: Subscriber) -> Found:
 
 async def _from_postbacks(stores: Stores, kind: IdKind, postbacks: list[Postback]) -> Found:
     found = Found(kind, len(postbacks) > MAX_POSTBACKS, list(_places_of(postbacks)), postbacks)
-    ids = {it.subscriber_id for it in postbacks} - {NO_ID}
+    found.profiles = {it.subscriber_id: it.profile for it in postbacks}
+    ids = found.profiles.keys() - {NO_ID}
     await asyncio.gather(_add_deliveries(stores, found), _add_subscribers(stores, found, ids))
     return found
 
@@ -120,7 +155,7 @@ async def _add_deliveries(stores: Stores, found: Found) -> None:
     if found.places:
         lists = {"launches": [it[0] for it in found.places], "rows": [it[1] for it in found.places]}
         found.attempts, found.reports = await asyncio.gather(
-            select(stores, Attempt, _ATTEMPTS, lists), select(stores, TrackingEvent, _REPORTS, lists)
+            select(stores, Push, _ATTEMPTS, lists), select(stores, Report, _REPORTS, lists)
         )
 
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any, Literal
 from uuid import UUID
 
@@ -14,11 +14,10 @@ from core.postbacks.inbox import PostbackView, describe_postbacks
 from core.resources.fields import View
 from core.resources.names import add_names, look_up
 from core.stores import Stores
-from core.traces.finding import Found, IdKind, find
+from core.traces.finding import Fact, Found, IdKind, find
 from models.campaigns import Campaign, Creative
-from models.conversions import NO_ID, Postback
+from models.conversions import NO_ID, Postback, no_profile
 from models.launches import Launch
-from models.messages import Attempt, Profile, TrackingEvent
 from models.publishers import Publisher
 from models.sources import Source
 
@@ -99,7 +98,7 @@ def _steps(identity: Identity, found: Found, views: list[dict[str, Any]]) -> Ite
         yield step | {"subscriber_id": id, "campaign_id": None, "creative_id": None}
     sent: dict[tuple[int, int], datetime] = {}
     for attempt in sorted(found.attempts, key=lambda it: it.attempt):
-        at, place = datetime.fromtimestamp(attempt.at, UTC), (attempt.launch, attempt.row)
+        at, place = attempt.at, (attempt.launch, attempt.row)
         sent[place] = max(at, sent.get(place, at))
         yield _of_delivery(identity, attempt) | {
             "at": at,
@@ -126,7 +125,7 @@ def _steps(identity: Identity, found: Found, views: list[dict[str, Any]]) -> Ite
         yield _of_delivery(identity, postback) | step | {"postback": view}
 
 
-def _of_delivery(identity: Identity, fact: Attempt | TrackingEvent | Postback) -> dict[str, Any]:
+def _of_delivery(identity: Identity, fact: Fact | Postback) -> dict[str, Any]:
     pushed = not isinstance(fact, Postback) or fact.attribution in ("click", "delivery")
     return {
         "subscriber_id": fact.subscriber_id,
@@ -139,12 +138,9 @@ def _of_delivery(identity: Identity, fact: Attempt | TrackingEvent | Postback) -
 
 
 def _head(found: Found, id: str) -> dict[str, Any]:
-    """An erased subscriber's facts still know their source."""
     stored = found.subscribers.get(id)
     subscriber = stored if stored and stored.status != "erased" else None
-    facts: list[Attempt | TrackingEvent | Postback] = [*found.attempts, *found.reports, *found.postbacks]
-    profiles: Iterator[Profile] = (fact.profile for fact in facts if fact.subscriber_id == id)
-    traits = subscriber or next(profiles)
+    traits = subscriber or found.profiles.get(id) or no_profile()
     return {
         "subscriber_id": subscriber and id,
         "subscriber_status": subscriber and subscriber.status,

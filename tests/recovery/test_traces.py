@@ -1,7 +1,10 @@
+from datetime import timedelta
 from uuid import uuid4
 
 from playwright.async_api import expect
 
+from core.delivery.identity import identity_of
+from models.base import utc_now
 from tests.scene import eventually, push_counts
 
 
@@ -58,6 +61,18 @@ async def test_every_kind_of_id_leads_to_the_same_chain_with_its_reasons(scene, 
         assert await scene.get("/traces", q=text) == {"matched": None, "truncated": False, "chains": []}
     unsent = await scene.get("/traces", q=network.identity.click_id(launch["number"], 99))
     assert (unsent["matched"], unsent["chains"]) == ("click", [])
+
+
+async def test_a_long_history_is_cut_and_a_push_whose_subscriber_is_gone_still_knows_its_source(scene, past):
+    [id] = await past.subscribers(1, utc_now() - timedelta(days=1), "any")
+    await past.pushes([id] * 30, utc_now())
+    trace = await scene.get("/traces", q=id)
+    assert (trace["truncated"], len(trace["chains"][0]["steps"])) == (True, 1 + 25)
+
+    [push] = await past.pushes([str(uuid4())], utc_now())
+    delivery_id = identity_of(past.stores.settings.identity_key).delivery_id(push.launch, push.row)
+    [chain] = (await scene.get("/traces", q=str(delivery_id)))["chains"]
+    assert (chain["subscriber_id"], chain["source_name"]) == (None, scene.source["name"])
 
 
 async def test_an_operator_traces_a_sale_and_requeues_a_dead_letter(scene, network, console):
