@@ -50,8 +50,10 @@ class Pulse:
 async def record_inserts(stores: Stores, inserts: int, seconds: float, now: float) -> None:
     key = _minute_key(now)
     async with stores.redis.pipeline() as pipeline:
-        pipeline.hincrby(key, "inserts", inserts).hincrbyfloat(key, "seconds", seconds)
-        await pipeline.expire(key, KEPT_MINUTES * 60).execute()
+        pipeline.hincrby(key, "inserts", inserts)
+        pipeline.hincrbyfloat(key, "seconds", seconds)
+        pipeline.expire(key, KEPT_MINUTES * 60)
+        await pipeline.execute()
 
 
 async def read_insert_latency(stores: Stores, minutes: int = 5, now: float | None = None) -> InsertLatency:

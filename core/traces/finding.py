@@ -127,8 +127,8 @@ async def _from_subscriber(stores: Stores, subscriber: Subscriber) -> Found:
         return Found()
     found = Found("subscriber")
     pushed, reported, found.postbacks, _ = await asyncio.gather(
-        select(stores, Place, _PUSHED, {"id": id}),
-        select(stores, Place, _TRIGGERED, {"id": id}),
+        select(stores, tuple[int, int], _PUSHED, {"id": id}),
+        select(stores, tuple[int, int], _TRIGGERED, {"id": id}),
         _postbacks_of(stores, id),
         _add_subscribers(stores, found, [id]),
     )

@@ -72,7 +72,11 @@ function Result({ trace: { matched, chains, truncated } }: { trace: Schemas["Tra
         Found as a {matched} ID.
         {chains.length > 1 && ` It leads to ${chains.length} subscribers.`}
       </p>
-      {truncated && <Notice>Only the latest deliveries and postbacks are shown. An older one can be traced by its own ID.</Notice>}
+      {truncated && (
+        <Notice>
+          Only the latest deliveries and postbacks are shown. An older one can be traced by its own ID.
+        </Notice>
+      )}
       {chains.map((chain, index) => (
         <Chain key={index} chain={chain} />
       ))}
