@@ -1,4 +1,4 @@
--- Of days whose events may have expired: each subscriber's quarter hours that earned us or a publisher money.
+-- Of days that are over: each subscriber's quarter hours that earned us or a publisher money.
 CREATE TABLE IF NOT EXISTS cohort_activity (
     at DateTime('UTC'),
     subscriber_id UUID,

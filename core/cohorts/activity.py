@@ -1,12 +1,13 @@
-"""The events that earn money but expire, and the copy of them that cohorts go on reading.
+"""The events that earn money but are many and expire, and the copy of them that cohorts read for past days.
 
-Reports keep old days without the date of each subscription, which is just what a cohort needs.
+The reports' summaries lack the date of each subscription, which is just what a cohort needs.
 """
 
 from dataclasses import replace
 
 from core.reports.facts import CONVERSIONS, FACTS, PRICED, Facts, summed
-from core.reports.spans import DAY, day_of, in_sql
+from core.reports.spans import END_OF_TIME, Span, days_of, in_sql, within, without
+from core.reports.summaries import DAILY, Coverage
 from core.reports.swapping import partitions_of, swapping
 from core.stores import Stores, clickhouse
 
@@ -31,15 +32,22 @@ def _earning(facts: Facts) -> Facts:
 EXPIRING = tuple(_earning(facts) for facts in FACTS if not facts.counters.keys().isdisjoint(_COUNTERS))
 
 
-async def keep_activity(stores: Stores, start: int) -> None:
-    """Copies the day of UTC that begins at `start`. Doing it again replaces the copy."""
-    async with swapping(stores, KEPT.table, partitions_of([day_of(start)])) as staging:
+def kept_spans(coverage: Coverage, spans: list[Span]) -> list[Span]:
+    """Where the copy is up to date. It is made along with the daily summaries, and again on freezing."""
+    return without(spans, within(coverage.behind[DAILY.table], coverage.frozen_until, END_OF_TIME))
+
+
+async def keep_activity(stores: Stores, spans: list[Span]) -> None:
+    """Copies whole days of UTC that are not frozen. Doing it again replaces the copy."""
+    if not spans:
+        return
+    async with swapping(stores, KEPT.table, partitions_of(days_of(spans))) as staging:
         for facts in EXPIRING:
             sql = f"""
                 INSERT INTO {staging} (at, subscriber_id, profile, {", ".join(facts.counters)})
                 SELECT toStartOfFifteenMinutes(toDateTime(at)) AS quarter, subscriber_id, profile,
                     {", ".join(facts.counters.values())}
-                FROM {facts.rows} WHERE {in_sql("at", [(start, start + DAY)])} AND {facts.condition}
+                FROM {facts.rows} WHERE {in_sql("at", spans)} AND {facts.condition}
                 GROUP BY quarter, subscriber_id, profile
             """
             await clickhouse.execute(stores, sql, {})

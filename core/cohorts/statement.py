@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from sqlmodel.ext.asyncio.session import AsyncSession
 
-from core.cohorts.activity import EXPIRING, KEPT, paid_for
+from core.cohorts.activity import EXPIRING, KEPT, kept_spans, paid_for
 from core.cohorts.figures import LAST_DAY, Sums
 from core.cohorts.query import CohortFilters, CohortSelection
 from core.reports.coverage import read_coverage
@@ -16,8 +16,9 @@ from core.reports.periods import asked_for
 from core.reports.prices import with_earnings
 from core.reports.query import ReportSelection
 from core.reports.question import Question
-from core.reports.spans import END_OF_TIME, Span, in_sql, within
+from core.reports.spans import END_OF_TIME, Span, in_sql, without
 from core.reports.statement import Statement, report_statement
+from core.reports.summaries import Coverage
 from core.reports.vocabulary import GROUPINGS, metric_sql
 from core.stores import Stores, clickhouse
 from core.system.settings import read_settings
@@ -74,17 +75,17 @@ class _Reading:
             GROUP BY {", ".join(by)}
         """
 
-    def parts(self, frozen_until: int) -> Iterator[str]:
+    def parts(self, coverage: Coverage) -> Iterator[str]:
         since = [(self.subscribed[0], END_OF_TIME)]
         yield self.part(_APPROVED, since)
         yield self.part(_DEPARTURES, since)
         if "unique_subscribed" in self.priced:
             yield self.part(_PAID_SUBSCRIPTIONS, [self.subscribed])
-        if frozen := within(since, 0, frozen_until):
-            yield self.part(KEPT, frozen)
+        kept = kept_spans(coverage, since)
+        yield self.part(KEPT, kept)
         for facts in EXPIRING:
             if not facts.counters.keys().isdisjoint({"dsp_revenue", *self.priced}):
-                yield self.part(facts, within(since, frozen_until, END_OF_TIME))
+                yield self.part(facts, without(since, kept))
 
 
 async def cohort_statement(
@@ -126,7 +127,7 @@ async def cohort_statement(
             greatest(0, least(age, maturity)) AS reached
         SELECT {", ".join([*keys, f"sumMap([reached], {values})", f"sumMap([maturity], {values})"])}
             {", count() OVER ()" if counted else ""}
-        FROM ({" UNION ALL ".join([acquired, *reading.parts(coverage.frozen_until)])})
+        FROM ({" UNION ALL ".join([acquired, *reading.parts(coverage)])})
         WHERE maturity >= 0 AND ({" OR ".join(f"sum_{name} != 0" for name in Sums._fields)})
         GROUP BY {", ".join(grouped) or "isNull(since)"} {"WITH TOTALS" if totals else ""}
         ORDER BY {", ".join([*_order(selection), *grouped])}

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from sqlmodel.ext.asyncio.session import AsyncSession
 
+from core.cohorts.activity import keep_activity
 from core.reports.coverage import MAX_SPANS, read_coverage
 from core.reports.facts import COUNTED, EARNINGS, FACTS, OF_SOURCE, STORED, Facts, blank
 from core.reports.prices import with_earnings
@@ -46,6 +47,7 @@ async def recount(stores: Stores, session: AsyncSession, tier: Tier, starts: Seq
         others = without([(0, END_OF_TIME)], units(map(midnight, days), DAY))
         spans = without(at_most(MAX_SPANS, spans), others)
     if tier is DAILY:
+        await keep_activity(stores, without(spans, [(0, coverage.frozen_until)]))
         # Shorter rows that are up to date are quicker to read than the facts.
         finer = replace(coverage, tiers=(LIVE, WIDE))
         selects = [sums(reading, PAIRS, DAY, priced) for reading in coverage.facts(spans)]

@@ -60,7 +60,7 @@ async def _freeze_day(stores: Stores, session: AsyncSession, start: int) -> None
     async with swapping(stores, FROZEN.table, partitions_of([day_of(start)])) as staging:
         readings = coverage.facts([(start, start + DAY)])
         await store_sums(stores, staging, (sums(it, _EVERYTHING, QUARTER, priced=False) for it in readings))
-    await keep_activity(stores, start)
+    await keep_activity(stores, [(start, start + DAY)])
     await _advance(stores, session, day_of(start) + timedelta(days=1))
     # The summaries may have taken in a fact that came after the copy.
     await mark_buckets(await session.connection(), range(start, start + DAY, QUARTER))

@@ -1,14 +1,16 @@
 """Cutting a subscriber's facts loose from the person. The rows stay, so every report adds up as before."""
 
+from contextlib import nullcontext
 from itertools import product
 from uuid import UUID, uuid4
 
 import msgspec
 
+from core.cohorts.activity import KEPT
 from core.delivery.macros import TOKEN_NAMES
 from core.postbacks.erasing import disguise_in_postbacks
 from core.reports.freezing import blank_frozen_label
-from core.reports.rollup import mark_stale, refresh_stats
+from core.reports.rollup import SETTLING, mark_stale, refresh_stats, turn
 from core.stores import Stores, topics
 from core.stores.clickhouse import execute, select
 from core.stores.offsets import wait_until_written
@@ -54,11 +56,13 @@ async def anonymise_facts(stores: Stores, id: UUID) -> None:
     earlier = await stores.redis.set(key, fresh, nx=True, get=True)
     disguise = msgspec.json.decode(earlier if isinstance(earlier, bytes) else fresh, type=_Disguise)
     blanked, times = [name for name, _ in disguise.telling_labels], set(disguise.visit_times)
-    for table in personal:
+    for table in sorted(personal, key=lambda it: it.name == KEPT.table):
         stand_in = {"subscriber_id": f"toUUID('{disguise.stand_in}')"}
         # A DSP's links may hold the address that it was told.
         stand_in |= {"offer": "''"} if "offer" in table.columns else {}
-        await _rewrite(stores, table, f"subscriber_id = '{id}'", stand_in | _without(table, blanked))
+        # The cohorts' copy comes last, and not while it is being made again from rows that had the id.
+        async with turn(stores, SETTLING) if table.name == KEPT.table else nullcontext():
+            await _rewrite(stores, table, f"subscriber_id = '{id}'", stand_in | _without(table, blanked))
         # A refresh may have counted copied rows twice.
         if "at" in table.columns and (blanked or table.keyed_by_subscriber):
             times.update(await _times(stores, table, f"subscriber_id = '{disguise.stand_in}'"))

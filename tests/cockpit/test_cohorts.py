@@ -11,6 +11,7 @@ from sqlalchemy import delete
 from core.cohorts import running
 from core.cohorts.query import CohortQuery
 from core.reports.freezing import freeze_before
+from core.reports.rollup import refresh_reports
 from core.stores.clickhouse import execute
 from models.stale_buckets import ReportFreeze
 
@@ -122,8 +123,12 @@ async def test_figures_outlast_the_events_that_earned_them(ledger, cohorts, stor
     sold = f"SELECT {columns}, 0.25, 1 FROM tracking_events WHERE {fifth}"
     await execute(stores, f"INSERT INTO dsp_events ({columns}, amount, rate) {sold}", {})
     good.send(ledger.at(5), ledger.first, sale)
-    await good.settle()
+    await good.store()
+    await refresh_reports(stores)
+    # Now from the events themselves, and then from the copy that settling makes.
     before = await cohorts(group_by="day,subid", days=[0, 1, 5], sort="-revenue")
+    await good.settle()
+    assert await cohorts(group_by="day,subid", days=[0, 1, 5], sort="-revenue") == before
     # The first cohort clicked on the 4th, 5th, 9th and 10th.
     assert by_day(before["rows"][0], "publisher_earnings") == ["0.50", "1.00", "1.50"]
     assert by_day(before["rows"][0], "revenue") == ["2.00", "6.35", "16.35"]

@@ -140,7 +140,7 @@ function BlockDialog({ sourceId, close }: { sourceId: string; close: () => void 
     <FormDialog
       title="Block placements"
       placement="center"
-      defaults={{ values: "", dimension: "subid" as PlacementDimension, reason: "" }}
+      defaults={{ values: "", dimension: "subid" as const, reason: "" }}
       rules={{ values: required() }}
       submitLabel="Block"
       onClose={close}

@@ -59,7 +59,11 @@ function dayColumn(day: number, index: number, { value: name, help, format }: He
             ? `So far: day ${day} is not over for these ${whose}`
             : `Of the ${whose} who have finished day ${day}`
         }
-        className={cn("-m-1 min-w-14 rounded-sm p-1", reached.running && "italic", thin && "text-muted-foreground")}
+        className={cn(
+          "-m-1 min-w-14 rounded-sm p-1",
+          reached.running && "italic",
+          thin && "text-muted-foreground",
+        )}
         style={{
           background: `color-mix(in oklab, var(${colour}) ${thin ? 0 : strength * MOST_COLOUR_PERCENT}%, transparent)`,
         }}

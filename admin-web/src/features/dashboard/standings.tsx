@@ -88,7 +88,8 @@ function Board({ by, title }: { by: string; title: string }) {
         )}
       </Loaded>
       <MarksNote rows={rows}>
-        {["campaign", "creative"].includes(by) && "The traffic is already bought, so pausing an ad does not save its share. "}
+        {["campaign", "creative"].includes(by) &&
+          "The traffic is already bought, so pausing an ad does not save its share. "}
       </MarksNote>
     </Card>
   );

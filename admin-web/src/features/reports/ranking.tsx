@@ -63,7 +63,7 @@ export function Ranking({ title, by, metrics, scope, range: givenRange }: Rankin
               </thead>
               <tbody>
                 {rows.map((row) => (
-                  <tr key={String(row[key])} className="h-8 text-right">
+                  <tr key={JSON.stringify(row[key])} className="h-8 text-right">
                     <td className="relative w-full max-w-0 text-left normal-nums">
                       <div
                         className="bg-accent absolute inset-y-0.5 left-0 rounded"

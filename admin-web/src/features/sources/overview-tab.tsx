@@ -26,14 +26,7 @@ export function OverviewTab({ source }: { source: Source }) {
   return (
     <div className="grid grid-cols-1 gap-3 xl:grid-cols-3">
       <Trends
-        metrics={[
-          "subscribed",
-          "revenue",
-          "cost",
-          "profit",
-          "roi",
-          "profit_per_subscriber",
-        ]}
+        metrics={["subscribed", "revenue", "cost", "profit", "roi", "profit_per_subscriber"]}
         scope={scope}
         className="xl:col-span-2"
       />
