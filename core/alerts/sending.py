@@ -27,8 +27,7 @@ _WAITING = col(AlertMessage.status).in_(WAITING_STATUSES)
 
 async def wake_senders(stores: Stores) -> None:
     async with stores.session() as session:
-        queued = select(AlertMessage.subscription_id).filter_by(status="queued")
-        ids = (await session.exec(queued.distinct())).all()
+        ids = (await session.exec(select(AlertMessage.subscription_id).where(_WAITING).distinct())).all()
     for id in ids:
         await wake_workflow(stores, ALERT_WORKFLOW, id)
 

@@ -53,7 +53,7 @@ class Kind:
     def read(self, values: Mapping[str, Any]) -> dict[str, Any]:
         """Checked as a new record's fields are. A rule must be whole, since its parts depend on each other."""
         if unfit := values.keys() - self.fields:
-            message = f"It cannot hold “{min(unfit)[:100]}”. Secrets and identities stay out."
+            message = f"It cannot hold “{min(unfit)[:100]}”, nor any secret."
             raise Invalid(message, field="values")
         try:
             checked = self._model.model_validate(values)

@@ -18,18 +18,15 @@ from pushbooster.demo.records import Progress
 from pushbooster.stack.terminal import say
 
 _CATCHER = "Pause a losing source"
-_WEEK = {"window": "7d", "day": 7}
+_BY_SIZE = {"samples": [{"metric": "cohort_subscribers", "window": "7d", "day": 7, "at_least": 100}]}
 # By the name of its template: whether it is active, and what differs for the demo's small traffic.
 _RULES: dict[str, tuple[bool, dict[str, Any]]] = {
     "Broker lag is growing": (True, {}),
     "ClickHouse inserts are slow": (True, {}),
     "A provider's sync fails": (True, {}),
     "Raise the cap of a profitable campaign": (False, {}),
-    "Block a losing subid": (
-        False,
-        {"samples": [{"metric": "cohort_subscribers", "at_least": 100, **_WEEK}]},
-    ),
-    _CATCHER: (True, {}),
+    "Block a losing subid": (False, _BY_SIZE),
+    _CATCHER: (True, _BY_SIZE),
 }
 
 

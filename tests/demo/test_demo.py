@@ -189,3 +189,11 @@ def test_one_source_loses_money_and_the_ledger_has_what_the_reports_have(api):
         < Decimal(accrued)
     )
     assert get(api, "payments")["total"] == 2
+
+
+def test_a_rule_has_paused_the_losing_source(starts, api):
+    caught = {firing["subject_name"] for firing in get(api, "rule-firings", status="applied")["items"]}
+
+    assert "A rule caught Clip Vault" in starts[1]
+    assert "Clip Vault" in caught and "Daily Ledger" not in caught
+    assert {source["name"] for source in get(api, "sources", status="paused")["items"]} == caught
