@@ -51,7 +51,7 @@ class Kind:
         return patch_of(create, without=create.model_fields.keys() - self.fields)
 
     def read(self, values: Mapping[str, Any]) -> dict[str, Any]:
-        """Checked as a new record's fields are. A rule must be whole, since its parts depend on each other."""
+        """Checked as a new record's fields are. A rule must be whole, as its parts depend on each other."""
         if unfit := values.keys() - self.fields:
             message = f"It cannot hold “{min(unfit)[:100]}”, nor any secret."
             raise Invalid(message, field="values")
