@@ -12268,7 +12268,7 @@ export interface components {
              * @description Pending ones count by the campaign's rate of approval.
              */
             conversions: number;
-            /** @description Impressions. Null until there is revenue. */
+            /** @description Impressions. Null until it is shown and any earns. */
             profit_per_thousand: components["schemas"]["core__creatives__ranking__Estimate"] | null;
             /**
              * Chance Of Best
@@ -20688,6 +20688,11 @@ export interface operations {
                      * @description For dates such as 03/04/2026.
                      */
                     date_order?: ("day_first" | "month_first") | null;
+                    /**
+                     * Decimal Mark
+                     * @description For numbers such as 15,000.
+                     */
+                    decimal_mark?: ("." | ",") | null;
                     /** Format: binary */
                     file: string;
                 };
