@@ -21,7 +21,8 @@ async def eventually(read, accept=bool, seconds=30):
         value = await value if asyncio.iscoroutine(value) else value
         if accept(value):
             return value
-        assert (waited := time.monotonic() - began) < seconds, f"still {value!r}"
+        waited = time.monotonic() - began
+        assert waited < seconds, f"still {value!r}"
         # Asking often would take the processor from the work that is being waited for.
         await asyncio.sleep(min(0.05 + waited / 4, 0.5))
 

@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 from decimal import Decimal
+from typing import cast
 
 from sqlalchemy import exists, func, select
 from sqlmodel.ext.asyncio.session import AsyncSession
@@ -27,13 +28,17 @@ async def lag_now(stores: Stores, at: datetime) -> Table:
         "broker_wait": max(it.waiting_seconds for it in groups),
     }
     key = _lag_key(at)
-    await stores.redis.pipeline().zadd(key, highest, gt=True).expire(key, _LAG_KEPT).execute()
+    pipeline = stores.redis.pipeline()
+    pipeline.zadd(key, highest, gt=True)
+    pipeline.expire(key, _LAG_KEPT)
+    await pipeline.execute()
     return Table({Key(): {name: Decimal(value) for name, value in highest.items()}})
 
 
 async def lag_before(stores: Stores, at: datetime) -> Table:
     """The highest in the hour of the clock that runs up to `at`."""
-    kept = await stores.redis.zrange(_lag_key(at - timedelta(microseconds=1)), 0, -1, withscores=True)
+    key = _lag_key(at - timedelta(microseconds=1))
+    kept = cast(list[tuple[bytes, float]], await stores.redis.zrange(key, 0, -1, withscores=True))
     if not kept:
         return Table(missing="Broker lag is recorded only while some rule is not paused.")
     return Table({Key(): {name.decode(): Decimal(int(value)) for name, value in kept}})

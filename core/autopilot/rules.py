@@ -7,7 +7,7 @@ from uuid import UUID
 
 from pydantic import Field
 from sqlalchemy import func
-from sqlmodel import col, select
+from sqlmodel import SQLModel, col, select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
 from core.autopilot.definition import (
@@ -129,7 +129,8 @@ async def _end_standing(context: Context, rule: AutomationRule) -> None:
 
 async def _require_named(context: Context, rule: AutomationRule, previous: Mapping[str, Any]) -> None:
     """Only the ids that are new, so that a deleted campaign does not keep the rule from being edited."""
-    for noun, model in {**MODELS, "publisher": Publisher}.items():
+    models: dict[str, type[SQLModel]] = {**MODELS, "publisher": Publisher}
+    for noun, model in models.items():
         if "scope" in previous and (name := f"{noun}_ids") in rule.scope:
             added = set(rule.scope[name]) - set((previous["scope"] or {}).get(name, ()))
             await require_existing(context.session, table_of(model), [*map(UUID, added)], f"scope.{name}")

@@ -86,7 +86,7 @@ class _Check:
             action=self._definition.action.type,
             status="dry_run" if self._dry else "applied" if change else "open",
             summary=describe_firing(change, verdict.figures, self._dry),
-            change=change and change.model_dump(mode="json"),
+            change=change.model_dump(mode="json") if change else None,
             figures=[figure.model_dump(mode="json") for figure in verdict.figures],
             hold_seconds=self._definition.hold_seconds,
         )

@@ -46,6 +46,6 @@ def _amount(value: Decimal | float | None, unit: Unit) -> str:
     if value is None:
         return "none"
     if unit == "money":
-        return f"{value:,.2f}" if not value or abs(value) >= 1 else f"{value:.4f}"
+        return f"{value:,.2f}" if not value or abs(float(value)) >= 1 else f"{value:.4f}"
     number = f"{value * 100 if unit == 'percent' else value:,.2f}".rstrip("0").removesuffix(".")
     return number + {"percent": "%", "seconds": " s", "milliseconds": " ms"}.get(unit, "")

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from pydantic import Field, StringConstraints
 from sqlalchemy import String, case, func, select
+from sqlmodel import SQLModel
 
 from core.errors import Forbidden, Invalid
 from core.resources.context import Context
@@ -21,7 +22,12 @@ from models.users import User
 
 SubjectType = Literal["source", "campaign", "creative", "launch", "provider"]
 
-_NAMED = {"source": Source, "campaign": Campaign, "creative": Creative, "provider": ProviderConfig}
+_NAMED: dict[str, type[SQLModel]] = {
+    "source": Source,
+    "campaign": Campaign,
+    "creative": Creative,
+    "provider": ProviderConfig,
+}
 _SUBJECTS = (*_NAMED, "launch")
 
 

@@ -81,7 +81,7 @@ class ValueList(Resource[EntryT, ViewT], Generic[EntryT, ViewT]):
         self, context: Context, fields: Mapping[str, Any], values: list[str], field: str
     ) -> tuple[list[str], int]:
         """Those of the values that are not listed yet, and how many different ones were given."""
-        spellings = {}
+        spellings: dict[str, None] = {}
         for value in filter(None, values):
             try:
                 spellings[self.normalise(fields, value)] = None

@@ -72,7 +72,7 @@ def choose(plan: Plan, launch: int, rows: Numbers, eligible: Flags, history: His
     if plan.has_cycles:
         unseen = eligible & _left_in_cycle(plan, history)
         complete = ~unseen.any(axis=1) & eligible.any(axis=1)
-        candidates = np.where(complete[:, None], eligible, unseen)
+        candidates = np.where(np.expand_dims(complete, 1), eligible, unseen)
         finished = np.where(complete, history.latest.max(axis=1), finished)
     pick = _fractions(launch, rows, _PICK_STEPS)
     if plan.mode == "weighted_random":

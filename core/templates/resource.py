@@ -52,7 +52,8 @@ class Templates(Resource[Template, TemplateView]):
             copied = (await kind.resource.get(context.session, id)).model_dump(
                 mode="json", include=kind.fields
             )
-        return Template(**values | {"values": kind.read(copied | values["values"])})
+        values["values"] = kind.read(copied | values["values"])
+        return Template(**values)
 
     async def change(
         self, context: Context, record: Template, values: Mapping[str, Any], action: str = "update"
