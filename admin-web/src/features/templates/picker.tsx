@@ -31,7 +31,7 @@ export function TemplatePicker({
   const chosen = templates.find((template) => template.id === (picked ?? linked));
 
   function fill(template?: Template, earlier?: Template) {
-    const blank = formState.defaultValues ?? {};
+    const blank: Record<string, unknown> = formState.defaultValues ?? {};
     const values = getValues();
     for (const name of Object.keys(earlier?.values ?? {})) values[name] = blank[name];
     if (lendsName && (!values.name || values.name === earlier?.name)) values.name = template?.name ?? "";
