@@ -1,5 +1,6 @@
 """The `pushbooster` command. Each subcommand imports what it needs, so that the light ones start at once."""
 
+import gc
 import json
 import sys
 from dataclasses import asdict
@@ -156,6 +157,8 @@ def install() -> None:
 
 
 def main() -> None:
+    # Imports and batches make many objects and few cycles. The default would collect after every 700.
+    gc.set_threshold(50_000, 10, 10)
     try:
         app(prog_name="pushbooster")
     except (ProductError, OSError) as error:

@@ -55,7 +55,6 @@ async def _serve(settings: Settings, name: str, role_names: Sequence[str], host:
         )
         # The imported modules live for ever; without this every full collection walks them.
         gc.freeze()
-        gc.set_threshold(50_000, 10, 10)
         async with asyncio.TaskGroup() as group:
             loops = [group.create_task(role.run()) for role in roles if role.run]
             await uvicorn.Server(config).serve()

@@ -124,9 +124,13 @@ class Scene:
         return self.launches[-1]
 
     async def until(self, launch, *statuses):
-        return await eventually(
-            lambda: self.get(f"/launches/{launch['id']}"), lambda seen: seen["status"] in statuses, 60
+        # The list has the status without the report, which is costly to ask for again and again.
+        await eventually(
+            lambda: self.get("/launches", id=launch["id"], routine=[False, True]),
+            lambda seen: seen["items"][0]["status"] in statuses,
+            60,
         )
+        return await self.get(f"/launches/{launch['id']}")
 
     async def finished(self, launch):
         return await self.until(launch, *ENDED)
@@ -139,8 +143,12 @@ class Scene:
 
     async def totals(self, **expected):
         """The source's totals, once they hold `expected`."""
-        report = await eventually(self.report, lambda seen: expected.items() <= seen["totals"].items())
-        return report["totals"]
+        if expected:
+            await eventually(
+                lambda: self.report(metrics=list(expected)),
+                lambda seen: expected.items() <= seen["totals"].items(),
+            )
+        return (await self.report())["totals"]
 
     async def reasons(self, launch):
         """The launch's counts for each reason that it has."""

@@ -45,7 +45,11 @@ class RunningStack:
 
 @contextmanager
 def running_stack(
-    data: Path, env: Mapping[str, str] = MappingProxyType({}), stores_only: bool = False, demo: bool = False
+    data: Path,
+    env: Mapping[str, str] = MappingProxyType({}),
+    stores_only: bool = False,
+    demo: bool = False,
+    port: int | None = None,
 ) -> Iterator[RunningStack]:
     """Run `pushbooster up` or `demo` on free ports. Its output goes to `logs/up.log` in `data`.
 
@@ -54,7 +58,7 @@ def running_stack(
     folder = DataFolder(data)
     folder.logs.mkdir(mode=0o700, parents=True, exist_ok=True)
     output = folder.logs / "up.log"
-    arguments = ["demo" if demo else "up", f"--data={data}", f"--port={free_port()}"]
+    arguments = ["demo" if demo else "up", f"--data={data}", f"--port={port or free_port()}"]
     arguments += ["--stores-only"] if stores_only else []
     with output.open("ab") as log:
         supervisor = subprocess.Popen(

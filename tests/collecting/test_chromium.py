@@ -93,7 +93,7 @@ class Tab:
 
 @pytest.fixture
 async def new_tab(push_service):
-    async with chromium() as browser:
+    async with chromium("chromium") as browser:
 
         async def start(**options):
             context, made = await browser.new_context(**{"permissions": ["notifications"], **options}), []

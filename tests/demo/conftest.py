@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from pushbooster.stack.harness import running_stack
+from pushbooster.stack.harness import free_port, running_stack
 from tests.demo.waiting import wait_until
 from tests.web.conftest import new_console  # noqa: F401
 
@@ -13,11 +13,11 @@ READY = "The demo is ready"
 
 
 @contextmanager
-def running_demo(data):
+def running_demo(data, port):
     """Gives the stack and what this start printed."""
     log = data / "logs" / "up.log"
     log.unlink(missing_ok=True)
-    with running_stack(data, demo=True) as stack:
+    with running_stack(data, demo=True, port=port) as stack:
         wait_until(lambda: READY in log.read_text() or "Restarting" in log.read_text())
         assert READY in log.read_text(), (data / "logs" / "simulator.log").read_text()
         yield stack, log.read_text()
@@ -25,10 +25,10 @@ def running_demo(data):
 
 @pytest.fixture(scope="package")
 def starts(tmp_path_factory):
-    data = tmp_path_factory.mktemp("demo")
-    with running_demo(data) as (_, first_output):
+    data, port = tmp_path_factory.mktemp("demo"), free_port()
+    with running_demo(data, port) as (_, first_output):
         pass
-    with running_demo(data) as (stack, second_output):
+    with running_demo(data, port) as (stack, second_output):
         yield stack, first_output, second_output
 
 

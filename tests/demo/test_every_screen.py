@@ -52,7 +52,7 @@ async def test_every_screen_opens_with_no_error_and_no_serious_accessibility_fin
     await console.sign_in_as_admin()
     page, found = console.page, []
     for path in paths:
-        await console.open(path)
+        await console.go(path)
         found += await faults(console)
         for tab in (await page.get_by_role("navigation", name="Sections").get_by_role("link").all())[1:]:
             await tab.click()

@@ -24,9 +24,10 @@ expect.set_options(timeout=TIMEOUT_MS)
 
 
 @asynccontextmanager
-async def chromium():
-    path = os.environ.get("TEST_CHROMIUM") or shutil.which("chromium")
-    assert path, "Install Chromium, or set TEST_CHROMIUM to the browser's path."
+async def chromium(program="chromium-headless-shell"):
+    """The shell draws pages as the whole browser does at a fraction of its cost, but has no notifications."""
+    path = os.environ.get("TEST_CHROMIUM") or shutil.which(program)
+    assert path, f"Install {program}, or set TEST_CHROMIUM to a Chromium's path."
     async with async_playwright() as playwright:
         loopback_only = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
         browser = await playwright.chromium.launch(
@@ -82,6 +83,23 @@ class Console:
 
     async def open(self, path):
         await self.page.goto(path)
+        await self.settled()
+
+    async def go(self, path):
+        """As the Forward button would, without loading the app again."""
+        await self.page.evaluate(
+            """async (path) => {
+                for (const step of ["/between-screens", path]) {
+                    const before = document.querySelector("main h1");
+                    history.pushState(null, "", step);
+                    dispatchEvent(new PopStateEvent("popstate"));
+                    while ([before, null].includes(document.querySelector("main h1"))) {
+                        await new Promise((resolve) => setTimeout(resolve, 20));
+                    }
+                }
+            }""",
+            path,
+        )
         await self.settled()
 
     async def settled(self):

@@ -8,7 +8,6 @@
   <index_mark_cache_size>8388608</index_mark_cache_size>
   <primary_index_cache_size>16777216</primary_index_cache_size>
   <query_condition_cache_size>8388608</query_condition_cache_size>
-  <compiled_expression_cache_size>8388608</compiled_expression_cache_size>
   <uncompressed_cache_size>0</uncompressed_cache_size>
   <mmap_cache_size>0</mmap_cache_size>
   <background_pool_size>2</background_pool_size>

@@ -34,6 +34,10 @@ _DEFAULT_SETTINGS = {
     "max_block_size": "16384",
     "min_insert_block_size_bytes": str(32 * 2**20),
     "max_insert_threads": "1",
+    # Compiling a report's sums takes a quarter of a second, far longer than working them out.
+    "compile_expressions": "0",
+    "compile_aggregate_expressions": "0",
+    "compile_sort_description": "0",
 }
 
 
