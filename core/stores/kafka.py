@@ -24,7 +24,7 @@ def new_consumer(settings: Settings, group: str | None) -> AIOKafkaConsumer:
         auto_offset_reset="earliest",
         # A killed member's partitions stand still for this long.
         session_timeout_ms=10_000,
-        heartbeat_interval_ms=1000,
+        heartbeat_interval_ms=2000,
         # Long enough for a sender to get the answers to the pushes that it has in flight.
         rebalance_timeout_ms=90_000,
         # A partition that had data at the last fetch waits for the running one to return. Short waits keep

@@ -87,7 +87,7 @@ async def test_revenue_falls_on_the_first_date_of_a_conversion_whose_click_is_90
     await network.send(f"subid={click_id}&tid=1&status=sale&payout=11")
 
     await network.shows(1, "11.00", "0.00")
-    [row] = (await network.report(group_by="day,source", timezone="UTC"))["rows"]
+    [row] = (await network.report(group_by="day,source", timezone="UTC", metrics="revenue"))["rows"]
     assert (row["day"], row["source_id"]) == (first.date().isoformat(), network.scene.source["id"])
 
 
