@@ -8,11 +8,12 @@ NPM := PATH="$$($(NODE_PREFIX) | tail -n 1)/bin:$$PATH" npm --loglevel=error
 # Folders are listed too, so that deleting a file counts as a change.
 WEB_SOURCES := $(shell find admin-web/src admin-web/public) admin-web/index.html admin-web/vite.config.ts \
 	sdk_js/src/page/card.ts
+TEST_SELECTION := -m "not long"
 API_CLIENT := admin-web/src/api/schema.d.ts
 WRITE_API_CLIENT := $(BIN)/python -m api.admin.openapi > .venv/openapi.json \
 	&& $(NPM) --prefix admin-web run --silent api-client -- ../.venv/openapi.json --output
 
-.PHONY: install demo test lint lint-python lock web lint-web api-client sdk lint-sdk
+.PHONY: install demo test test-all lint lint-python lock web lint-web api-client sdk lint-sdk
 
 install: .venv/.installed web sdk
 	@$(BIN)/pushbooster install
@@ -23,7 +24,11 @@ demo: install
 # Each worker has a stack of its own. Most tests wait for one, so three workers fit on two cores.
 test:
 	@$(MAKE) --no-print-directory --jobs 2 install lint
-	$(BIN)/pytest --numprocesses 3 --dist loadgroup --no-loadscope-reorder $(PYTEST_OPTIONS)
+	$(BIN)/pytest --numprocesses 3 --dist loadgroup --no-loadscope-reorder $(TEST_SELECTION) $(PYTEST_OPTIONS)
+	@$(if $(TEST_SELECTION),echo "The tests marked long were left out. make test-all runs them too.")
+
+test-all: TEST_SELECTION :=
+test-all: test
 
 lint: lint-web lint-python lint-sdk
 

@@ -41,6 +41,7 @@ def night_zone(noon_zone):
     return f"Etc/GMT{offset + 12 if offset < 0 else offset - 12:+d}"
 
 
+@pytest.mark.long
 async def test_a_launch_does_what_its_preview_said(scene, segment, system_settings, noon_zone, night_zone):
     await system_settings(subscriber_daily_cap=2)
     awake = {"timezone": noon_zone}

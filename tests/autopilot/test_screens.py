@@ -1,6 +1,8 @@
+import pytest
 from playwright.async_api import expect
 
 
+@pytest.mark.long
 async def test_a_buyer_catches_a_losing_source_undoes_it_and_saves_it_as_a_template(
     console, pilot, scene, receiver
 ):

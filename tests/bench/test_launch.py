@@ -12,6 +12,7 @@ from bench.sink import Received
 from pushbooster.stack.errors import StackError
 
 
+@pytest.mark.long
 def test_a_small_run_prints_one_object_with_the_sinks_count_and_the_ratio():
     command = [sys.executable, "-m", "bench", "launch", "--subscribers=700", "--json"]
 

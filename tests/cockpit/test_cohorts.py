@@ -112,6 +112,7 @@ async def test_reversals_and_returns_count_and_imported_subscribers_do_not(ledge
 
 # Freezing reaches every earlier day, so this ledger lies before all other tests' facts.
 @pytest.mark.parametrize("ledger", [2000], indirect=True)
+@pytest.mark.long
 async def test_figures_outlast_the_events_that_earned_them(ledger, cohorts, stores):
     good, [sale] = ledger.good, ledger.winner["creatives"]
     await good.pay("per_click", "0.50", ledger.day(1), country="DE")

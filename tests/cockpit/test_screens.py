@@ -135,6 +135,7 @@ async def test_the_ledger_is_right_to_the_cent_on_every_screen_and_in_every_expo
     assert await buyer.serious_accessibility_findings() == []
 
 
+@pytest.mark.long
 async def test_quick_actions_take_effect_and_are_undone(buyer, ledger):
     page, scene, winner = buyer.page, ledger.poor.scene, ledger.winner
     [dud] = ledger.loser["creatives"]
@@ -202,6 +203,7 @@ async def test_quick_actions_take_effect_and_are_undone(buyer, ledger):
     assert await page.evaluate("navigator.clipboard.readText()") == "b1\nz2\nz3"
 
 
+@pytest.mark.long
 async def test_days_that_a_cohort_has_not_reached_are_blank(console, scene):
     await scene.subscriber()
     await scene.totals(subscribed=1)

@@ -94,6 +94,7 @@ async def test_the_worker_accrues_by_itself(books):
     await eventually(books.balances, lambda seen: seen == {"USD": "0.20"})
 
 
+@pytest.mark.long
 async def test_another_reporting_currency_converts_costs_and_leaves_the_ledger_alone(scene, books, currency):
     third, new = currency, f"Y{currency[1:]}"
     await scene.post("/exchange-rates", currency=third, day=day(30), rate="1.5")

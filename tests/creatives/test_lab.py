@@ -84,6 +84,7 @@ async def test_the_ranking_tells_winners_and_losers_and_the_launch_follows_it(sc
     assert own == ["Tiring", "Nagging"]
 
 
+@pytest.mark.long
 async def test_a_buyer_ranks_pauses_writes_imports_and_bans(console, scene, campaign, listed, tag):
     page, own = console.page, f"/campaigns/{campaign['id']}"
     await console.open(f"{own}/rotation")

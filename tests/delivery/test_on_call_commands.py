@@ -1,10 +1,13 @@
 import asyncio
 import subprocess
 
+import pytest
+
 from pushbooster.stack.harness import COMMAND
 from tests.scene import push_counts
 
 
+@pytest.mark.long
 async def test_a_launch_is_listed_paused_and_resumed_from_the_command_line(scene, stack):
     async def run(*arguments):
         command = [*COMMAND, *arguments, f"--data={stack.data}"]

@@ -126,6 +126,7 @@ def test_every_endpoint_is_at_the_demos_own_push_service(starts):
     assert asyncio.run(origins()) == [(f"http://127.0.0.1:{port}",)]
 
 
+@pytest.mark.long
 def test_subscribers_of_the_history_answer_a_users_launch_after_a_restart(api):
     id = campaign_id(api, "Cookware sale")
     api.patch(f"campaigns/{id}", json={"status": "active"}).raise_for_status()

@@ -43,7 +43,9 @@ async def faults(console):
 
 
 @pytest.mark.parametrize(
-    ("viewport", "theme"), [(DESKTOP, "light"), (PHONE, "dark")], ids=["desktop", "phone"]
+    ("viewport", "theme"),
+    [(DESKTOP, "light"), pytest.param(PHONE, "dark", marks=pytest.mark.long)],
+    ids=["desktop", "phone"],
 )
 async def test_every_screen_opens_with_no_error_and_no_serious_accessibility_finding(
     new_console, demo, paths, viewport, theme
@@ -65,6 +67,7 @@ async def test_every_screen_opens_with_no_error_and_no_serious_accessibility_fin
     assert found == []
 
 
+@pytest.mark.long
 async def test_popovers_and_the_palette_have_no_serious_accessibility_finding(new_console, demo):
     console = await new_console(demo)
     await console.open("/campaigns")

@@ -1,6 +1,8 @@
+import pytest
 from playwright.async_api import expect
 
 
+@pytest.mark.long
 async def test_an_operator_makes_a_rule_tries_it_and_resends_its_dead_letter(console, scene, receiver):
     page, name = console.page, f"Network {scene.source['id']}"
     await console.open("/outgoing?edit=new")
@@ -30,6 +32,7 @@ async def test_an_operator_makes_a_rule_tries_it_and_resends_its_dead_letter(con
     assert receiver.targets == ["?id=test", "?id=c1", "?id=c1"]
 
 
+@pytest.mark.long
 async def test_an_admin_is_told_why_a_click_domain_is_refused_and_then_puts_it_to_use(console, proxy):
     proxy.script = [404]
     await console.open("/click-domains?edit=new")

@@ -1,6 +1,7 @@
 from datetime import timedelta
 from uuid import uuid4
 
+import pytest
 from playwright.async_api import expect
 
 from core.delivery.identity import identity_of
@@ -75,6 +76,7 @@ async def test_a_long_history_is_cut_and_a_push_whose_subscriber_is_gone_still_k
     assert (chain["subscriber_id"], chain["source_name"]) == (None, scene.source["name"])
 
 
+@pytest.mark.long
 async def test_an_operator_traces_a_sale_and_requeues_a_dead_letter(scene, network, console):
     buyer, refused, launch, ids = await convert(scene, network)
     page = console.page

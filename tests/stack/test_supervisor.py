@@ -87,6 +87,7 @@ async def read_everywhere(settings):
 EVERYTHING = ["in postgres", "in redis", "in clickhouse", "in kafka", "in temporal"]
 
 
+@pytest.mark.long
 def test_data_outlives_killed_stores_and_a_killed_supervisor(tmp_path):
     data = tmp_path / "a folder's name? {odd}"
     with running_stack(data, stores_only=True) as first:
@@ -112,6 +113,7 @@ def test_data_outlives_killed_stores_and_a_killed_supervisor(tmp_path):
     assert not any(map(is_alive, processes))
 
 
+@pytest.mark.long
 def test_ctrl_c_stops_the_services_and_then_the_stores(tmp_path):
     with starting(tmp_path, f"--port={free_port()}") as supervisor:
         wait_until(lambda: supervisor.poll() is not None or DataFolder(tmp_path).status().ready)

@@ -1,9 +1,11 @@
+import pytest
 from playwright.async_api import expect
 
 from tests.scene import eventually
 from tests.supply.partners import dsp_campaign, in_time, item, listing
 
 
+@pytest.mark.long
 async def test_an_operator_connects_a_provider_and_a_dsp_and_sends_a_custom_campaign(
     console, scene, partner, new_provider
 ):

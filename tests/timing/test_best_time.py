@@ -191,6 +191,7 @@ async def test_profiles_learn_when_people_click_and_not_when_they_were_sent_to(s
     assert 25 < groups["explore"][0] < 75 and groups["explore"][1] >= 12
 
 
+@pytest.mark.long
 async def test_simulated_people_click_more_at_their_best_times_unless_they_have_none(stores):
     with_habits = await simulate(stores, "own_habits", 8000, seed=1)
     without = await simulate(stores, "no_habits", 4000, seed=1)

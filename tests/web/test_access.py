@@ -68,8 +68,11 @@ async def test_a_viewer_is_offered_nothing_that_changes_and_is_signed_out_when_d
 
     await viewer.open(f"/campaigns/{campaign['id']}/creatives")
     await expect(viewer.rows).to_have_count(1)
-    for hidden in ("Launch", "New creative", "Campaign actions", "Actions for Sale"):
+    for hidden in ("Launch", "New creative", "Campaign actions"):
         await expect(viewer.button(hidden)).to_have_count(0)
+    await viewer.button("Actions for Sale").click()
+    await expect(page.get_by_role("menuitem")).to_have_text(["Figures", "Notes"])
+    await page.keyboard.press("Escape")
     for hidden in ("Users and roles", "Audit log", "Subscribers", "History"):
         await expect(viewer.link(hidden)).to_have_count(0)
     await expect(page.get_by_role("checkbox")).to_have_count(0)

@@ -1,10 +1,12 @@
 import httpx
+import pytest
 from playwright.async_api import expect
 
 from tests.costs.books import Books, day
 from tests.scene import eventually
 
 
+@pytest.mark.long
 async def test_a_buyer_imports_edits_and_undoes_costs_and_finance_pays_a_publisher(
     console, scene, stores, tag
 ):

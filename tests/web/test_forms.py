@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.async_api import expect
 
 from core.delivery.macros import MACRO_NAMES
@@ -43,6 +44,7 @@ async def test_the_editor_offers_every_macro_and_reads_times_in_the_chosen_zone(
     assert (stored["valid_from"], stored["valid_to"]) == ("2031-01-15T14:30:00Z", "2031-07-15T13:30:00Z")
 
 
+@pytest.mark.long
 async def test_saving_keeps_a_colleagues_change_and_the_history_shows_before_and_after(console, scene):
     campaign = await scene.campaign(filters={"countries": ["FR"]})
     await console.open(f"/campaigns/{campaign['id']}/audience")
@@ -94,6 +96,7 @@ async def test_a_column_pasted_from_a_spreadsheet_becomes_one_domain_for_each_ro
     assert sorted(stored["domain_allowlist"]) == ["a.example", "b.example", "c.example", "news.example"]
 
 
+@pytest.mark.long
 async def test_the_palette_finds_a_campaign_which_is_then_cloned_and_its_launch_cancelled(console, scene):
     await scene.subscribers(2)
     campaign = await scene.campaign(spread_seconds=3600)

@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.async_api import expect
 
 from tests.postbacks.network import Network
@@ -35,6 +36,7 @@ async def test_an_operator_fixes_a_wrong_mapping_from_the_inbox_and_sees_the_rev
     await expect(page.get_by_role("button", name="Revenue")).to_contain_text("17.50")
 
 
+@pytest.mark.long
 async def test_an_operator_sets_up_a_network_from_a_campaign_and_checks_its_statement(console, scene, tag):
     page, campaign = console.page, await scene.campaign()
     tab = f"/campaigns/{campaign['id']}/postbacks"

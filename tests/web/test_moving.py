@@ -1,3 +1,4 @@
+import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 from playwright.async_api import expect
@@ -16,6 +17,7 @@ async def downloaded(console, button):
     return (await (await started.value).path()).read_text("utf-8-sig")
 
 
+@pytest.mark.long
 async def test_an_admin_moves_a_key_and_its_subscribers_in_exports_them_and_erases_one(console, scene, tag):
     page, pair = console.page, ec.generate_private_key(ec.SECP256R1())
     await console.open(f"/vapid-keys?q={tag}")

@@ -30,6 +30,7 @@ async def campaigns(scene, tag):
     return {campaign["id"]: name for name, campaign in made.items()}
 
 
+@pytest.mark.long
 async def test_a_list_is_sorted_paged_totalled_and_exported_by_its_metrics(scene, campaigns, tag):
     async def listed(**query):
         page = await scene.get("/performance/campaigns", q=tag, **query)
@@ -66,6 +67,7 @@ async def page_of_campaigns(stores, **query):
         return await listing.page(stores, session, listing.query(**query))
 
 
+@pytest.mark.long
 async def test_past_the_limit_a_list_keeps_its_metrics_but_has_no_totals_or_ranking(
     stores, campaigns, tag, monkeypatch
 ):

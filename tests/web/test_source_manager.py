@@ -1,10 +1,12 @@
 """The Source Manager in the console."""
 
+import pytest
 from playwright.async_api import expect
 
 from tests.scene import eventually
 
 
+@pytest.mark.long
 async def test_an_operator_words_the_prompt_sends_a_test_and_is_warned_before_pausing(console, scene):
     browser, page, path = (
         await scene.subscriber(subid="zone-9"),

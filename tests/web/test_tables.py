@@ -1,3 +1,4 @@
+import pytest
 from playwright.async_api import expect
 
 MARKUP = '<img src=x onerror="document.title=1"><b>Sale</b>'
@@ -8,6 +9,7 @@ async def publishers(scene, tag, count):
     return [await scene.post("/publishers", name=f"{tag} {number:02}") for number in range(count)]
 
 
+@pytest.mark.long
 async def test_search_order_page_and_columns_live_in_the_address_and_the_export_has_every_page(
     console, new_console, stack, scene, tag
 ):

@@ -1,9 +1,11 @@
+import pytest
 from playwright.async_api import expect
 
 from core.sequences.running import send_due_steps
 from tests.scene import OFFER, eventually
 
 
+@pytest.mark.long
 async def test_an_operator_builds_a_sequence_and_sets_best_times_and_an_expiry(console, scene, stores, tag):
     page = console.page
     await console.open("/sequences?edit=new")

@@ -1,10 +1,12 @@
 import re
 
+import pytest
 from playwright.async_api import expect
 
 from tests.scene import push_counts
 
 
+@pytest.mark.long
 async def test_an_operator_narrows_caps_schedules_and_launches_a_campaign(console, scene, tag):
     page = console.page
     browsers = [*await scene.subscribers(2, subid=tag), *await scene.subscribers(6, channel="sport")]

@@ -1,4 +1,4 @@
-import { QueryClient, type QueryKey } from "@tanstack/react-query";
+import { QueryClient } from "@tanstack/react-query";
 import { ApiError } from "./errors";
 
 export const queryClient = new QueryClient({
@@ -16,8 +16,10 @@ export const queryClient = new QueryClient({
 const deleted = new WeakSet<object>();
 
 /** A deleted record's page can stay on the screen for a moment, and must not ask for it again. */
-export function markDeleted({ queryKey }: { queryKey: QueryKey }) {
-  for (const query of queryClient.getQueryCache().findAll({ queryKey })) deleted.add(query);
+export function markDeleted(path: string) {
+  for (const query of queryClient.getQueryCache().getAll()) {
+    if (String(query.queryKey[0]).startsWith(path)) deleted.add(query);
+  }
 }
 
 /** Names and counts appear on many screens, so any change makes everything stale. Only what shows is fetched. */

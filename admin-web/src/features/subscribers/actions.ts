@@ -1,7 +1,7 @@
 import { Download, Eraser } from "lucide-react";
 import { download } from "@/api/client";
 import { markDeleted } from "@/api/query-client";
-import { deleteRecord, recordQuery, type RowOf } from "@/api/resources";
+import { deleteRecord, type RowOf } from "@/api/resources";
 import type { Action } from "@/kit/actions/action";
 import { SUBSCRIBERS } from "./resource";
 
@@ -32,7 +32,7 @@ export const ERASE: Action<RowOf<"subscribers">> = {
   }),
   run: async ({ id }, navigate) => {
     await deleteRecord(SUBSCRIBERS.name, id);
-    markDeleted(recordQuery(SUBSCRIBERS.name, id));
+    markDeleted(`${SUBSCRIBERS.name}/${id}`);
     await navigate("/subscribers", { replace: true });
   },
   done: "Erased",
